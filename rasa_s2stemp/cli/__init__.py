@@ -1,0 +1,1 @@
+"""The s2stemp command."""

@@ -1,0 +1,165 @@
+"""The settings of a style, as users write them in config.yml or in the file of ``--config``."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rasa_s2stemp.errors import ConfigError, did_you_mean
+
+LANGUAGES = ("en", "zh")
+PRESETS = ("default", "tiny", "paper")
+CHECKS = ("question", "positive", "none")
+SOURCES = ("generated", "corpus")
+DEVICES = ("auto", "cpu", "cuda", "mps")
+MAX_NAME_LENGTH = 64
+
+
+@dataclass(frozen=True)
+class ReplySettings:
+    """The settings that act at reply time. Changing one needs no new weights."""
+
+    sources: tuple[str, ...] = SOURCES
+    blocked_words: tuple[str, ...] = ()
+    threshold: float | None = None
+
+
+@dataclass(frozen=True)
+class StyleConfig:
+    """One style. ``None`` leaves a choice to the data (language) or to the preset (encoder)."""
+
+    name: str
+    corpus: Path
+    pairs: Path | None = None
+    language: str | None = None
+    preset: str = "default"
+    check: str = "none"
+    seed: int = 0
+    encoder: str | None = None
+    bundle_encoder: bool = False
+    device: str = "auto"
+    reply: ReplySettings = ReplySettings()
+
+
+@dataclass(frozen=True)
+class ComponentConfig:
+    styles: tuple[StyleConfig, ...]
+    suggest: tuple[str, ...]
+
+
+def parse_style(name: object, settings: object) -> StyleConfig:
+    """Check one style's settings. Raises ConfigError."""
+    if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        raise ConfigError(f"A style's name is text of 1 to {MAX_NAME_LENGTH} characters, not {name!r}.")
+    where = f"Style {name!r}"
+    if not isinstance(settings, Mapping):
+        raise ConfigError(f"{where} needs settings such as {{corpus: styles/{name}.txt}}, not {settings!r}.")
+    _refuse_unknown(settings, _PARSERS, where)
+    values = {}
+    for key, value in settings.items():
+        if value is not None:
+            try:
+                values[key] = _PARSERS[key](value)
+            except ValueError as error:
+                raise ConfigError(f"{where}: {key!r} can't be {value!r}. {error}") from None
+    if "corpus" not in values:
+        raise ConfigError(f"{where} needs 'corpus', a file of sentences in the style.")
+    values.setdefault("check", name.lower() if name.lower() in CHECKS else "none")
+    reply = {key: values.pop(key) for key in ("sources", "blocked_words", "threshold") if key in values}
+    return StyleConfig(name=name, reply=ReplySettings(**reply), **values)
+
+
+def parse_component(settings: Mapping[str, Any]) -> ComponentConfig:
+    """Check the component's entry in config.yml. Style keys beside ``styles`` apply to every style."""
+    shared_keys = _PARSERS.keys() - {"corpus", "pairs", "check"}
+    _refuse_unknown(settings, {"styles", "suggest", *shared_keys}, "S2STempComponent")
+    styles = settings.get("styles")
+    if not isinstance(styles, Mapping) or not styles:
+        raise ConfigError("S2STempComponent needs 'styles', such as {question: {corpus: question.txt}}.")
+    shared = {key: value for key, value in settings.items() if key in shared_keys}
+    parsed = tuple(
+        parse_style(name, {**shared, **own} if isinstance(own, Mapping) else own)
+        for name, own in styles.items()
+    )
+    try:
+        suggest = _list_of(_text)(settings.get("suggest") or [])
+    except ValueError:
+        raise ConfigError("'suggest' is a list of style names, such as [question].") from None
+    for name in suggest:
+        if name not in styles:
+            raise ConfigError(f"'suggest' names an unknown style {name!r}. {did_you_mean(name, styles)}")
+    return ComponentConfig(parsed, suggest)
+
+
+def _refuse_unknown(settings: Mapping[str, Any], known: Collection[str], where: str) -> None:
+    for key in settings:
+        if key not in known:
+            raise ConfigError(f"{where} has an unknown key {key!r}. {did_you_mean(key, known)}")
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str | Path) or not str(value).strip():
+        raise ValueError("It must be text.")
+    return str(value)
+
+
+def _path(value: object) -> Path:
+    return Path(_text(value)).expanduser()
+
+
+def _choice(choices: tuple[str, ...]) -> Callable[[object], str]:
+    def parse(value: object) -> str:
+        if str(value).lower() not in choices:
+            raise ValueError(did_you_mean(value, choices))
+        return str(value).lower()
+
+    return parse
+
+
+def _list_of(parse_item: Callable[[object], str]) -> Callable[[object], tuple[str, ...]]:
+    return lambda value: tuple(map(parse_item, value if isinstance(value, list | tuple) else [value]))
+
+
+def _sources(value: object) -> tuple[str, ...]:
+    sources = _list_of(_choice(SOURCES))(value)
+    if not sources:
+        raise ValueError(f"Name at least one of: {', '.join(SOURCES)}.")
+    return sources
+
+
+def _encoder(value: object) -> str:
+    return "none" if _text(value).lower() == "none" else _text(value)
+
+
+def _flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("It must be true or false.")
+    return value
+
+
+def _seed(value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, int) or not 0 <= value < 2**32:
+        raise ValueError(f"It must be a whole number from 0 to {2**32 - 1}.")
+    return int(value)
+
+
+def _share(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
+        raise ValueError("It must be a number from 0 to 1.")
+    return float(value)
+
+
+_PARSERS: dict[str, Callable[[object], Any]] = {
+    "corpus": _path,
+    "pairs": _path,
+    "language": _choice(LANGUAGES),
+    "preset": _choice(PRESETS),
+    "check": _choice(CHECKS),
+    "seed": _seed,
+    "encoder": _encoder,
+    "bundle_encoder": _flag,
+    "device": _choice(DEVICES),
+    "sources": _sources,
+    "blocked_words": _list_of(_text),
+    "threshold": _share,
+}

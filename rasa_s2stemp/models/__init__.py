@@ -1,0 +1,1 @@
+"""The models, and the algorithms that they run on."""

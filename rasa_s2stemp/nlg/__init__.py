@@ -1,0 +1,1 @@
+"""Rasa's NLG protocol and the server that speaks it."""

@@ -1,0 +1,1 @@
+"""The classes that Rasa loads. No other package imports Rasa."""

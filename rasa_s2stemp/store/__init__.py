@@ -1,0 +1,1 @@
+"""Trained styles on disk and in Rasa archives."""

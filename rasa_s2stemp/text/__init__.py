@@ -1,0 +1,1 @@
+"""Text: tokens, sentences, phrases, vocabulary and corpus files."""

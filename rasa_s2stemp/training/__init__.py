@@ -1,0 +1,1 @@
+"""Training: one file a stage, around one loop."""
