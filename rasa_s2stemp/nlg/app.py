@@ -1,0 +1,130 @@
+"""The HTTP routes."""
+
+import json
+import time
+from dataclasses import asdict
+from importlib.resources import files
+from typing import Any
+
+from msgspec import Struct
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from sanic import HTTPResponse, Request, Sanic
+from sanic.exceptions import PayloadTooLarge, SanicException
+
+from rasa_s2stemp.nlg.auth import is_authorised
+from rasa_s2stemp.nlg.logs import log_failure
+from rasa_s2stemp.nlg.metrics import Metrics
+from rasa_s2stemp.nlg.protocol import NLGRequest, RequestError, decode
+from rasa_s2stemp.nlg.service import Service
+
+MAX_BODY_BYTES = 64 * 2**20
+ROUTES = ("/", "/nlg", "/health", "/metrics", "/playground")
+
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
+    "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "no-referrer",
+}
+# Sanic's own messages quote the request.
+_HTTP_ERRORS = {
+    404: "There is no such route. Rasa's url must end in /nlg.",
+    405: "This route doesn't take that method.",
+    408: "The request took too long to arrive.",
+    413: f"The request is too large. The limit for a body is {MAX_BODY_BYTES >> 20} MB.",
+}
+
+
+class Preview(Struct):
+    message: str
+    style: str
+
+
+def create_app(service: Service, token: str | None = None) -> Sanic:
+    app = Sanic("s2stemp", env_prefix=None, configure_logging=False)
+    # Idle connections outlast a balancer's, so that it never reuses one that we are closing.
+    app.config.update(ACCESS_LOG=False, AUTO_EXTEND=False, KEEP_ALIVE_TIMEOUT=120, MOTD=False)
+    metrics = Metrics(lambda: bool(_health(service)["problems"]))
+    page = files(__package__).joinpath("playground.html").read_bytes()
+
+    @app.on_request
+    async def authenticate(request: Request) -> HTTPResponse | None:
+        if token is None or request.path == "/health":
+            return None
+        if is_authorised(token, request.args.get("token"), request.headers.get("authorization")):
+            return None
+        challenge = {"WWW-Authenticate": 'Basic realm="s2stemp"'}
+        return _json({"error": "The token is missing or wrong."}, 401, challenge)
+
+    @app.on_response
+    async def count(request: Request, response: HTTPResponse) -> None:
+        metrics.requests.labels(request.path if request.path in ROUTES else "other", response.status).inc()
+
+    @app.exception(Exception)
+    async def explain(request: Request, error: Exception) -> HTTPResponse:
+        if isinstance(error, RequestError):
+            return _json({"error": str(error)}, 400)
+        if isinstance(error, RecursionError):  # From parsing, or from printing a slot that only just parsed.
+            return _json({"error": "The body's JSON is nested too deeply."}, 400)
+        if isinstance(error, SanicException) and error.status_code < 500:
+            message = _HTTP_ERRORS.get(error.status_code, "The request is not valid HTTP.")
+            return _json({"error": message}, error.status_code)
+        log_failure("A request", error)
+        return _json({"error": "The server failed. Its log says where."}, 500)
+
+    # These routes stream so that a body is kept only after its sender is authenticated.
+    @app.post("/nlg", stream=True)
+    async def nlg(request: Request) -> HTTPResponse:
+        body = await _body(request)
+        started = time.monotonic()
+        reply = await service.respond(decode(body, NLGRequest))
+        metrics.count_reply(reply, time.monotonic() - started)
+        return _json(reply or {})
+
+    @app.post("/playground", stream=True)
+    async def preview(request: Request) -> HTTPResponse:
+        asked = decode(await _body(request), Preview)
+        return _json(asdict(await service.preview(asked.message, asked.style)))
+
+    @app.route("/health", methods=["GET", "HEAD"], ignore_body=True)
+    async def health(request: Request) -> HTTPResponse:
+        return _json(_health(service))
+
+    @app.get("/metrics")
+    async def prometheus(request: Request) -> HTTPResponse:
+        return HTTPResponse(generate_latest(metrics.registry), content_type=CONTENT_TYPE_LATEST)
+
+    @app.get("/")
+    async def playground(request: Request) -> HTTPResponse:
+        return HTTPResponse(page, headers=_PAGE_HEADERS, content_type="text/html; charset=utf-8")
+
+    return app
+
+
+def _health(service: Service) -> dict[str, Any]:
+    bot, problems = service.catalog.serving, service.problems()
+    if not bot.responses:
+        problems.append("There are no responses to send. Give --domain, or a Rasa archive as --model.")
+    return {
+        "status": "degraded" if problems else "ok",
+        "model": bot.model.path.absolute().name if bot.model else None,
+        "model_id": bot.model.model_id if bot.model else None,
+        "styles": bot.styles.names if bot.styles else (),
+        "styling": service.catalog.styling,
+        "problems": problems,
+    }
+
+
+async def _body(request: Request) -> bytearray:
+    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        raise PayloadTooLarge("")
+    body = bytearray()
+    async for chunk in request.stream:  # type: ignore[union-attr]
+        body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            raise PayloadTooLarge("")
+    return body
+
+
+def _json(content: object, status: int = 200, headers: dict[str, str] | None = None) -> HTTPResponse:
+    headers = {"X-Content-Type-Options": "nosniff", **(headers or {})}
+    return HTTPResponse(json.dumps(content, default=str), status, headers, "application/json")

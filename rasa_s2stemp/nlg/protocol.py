@@ -1,0 +1,79 @@
+"""The parts of Rasa's NLG request that we use. Every other key is skipped without being built."""
+
+import json
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct, field
+
+from rasa_s2stemp.errors import S2STempError
+
+RESULT_KEY = "s2stemp_result"
+
+T = TypeVar("T")
+
+
+class RequestError(S2STempError):
+    """A request's body can't be used. The message names the cause and never quotes the body."""
+
+
+# Custom actions can put anything into an event, and it stays in the tracker. So that one odd event
+# can't silence a conversation for good, an event's values are of any type.
+class EventMetadata(Struct):
+    model_id: Any = None
+    s2stemp_result: Any = None
+
+
+class Event(Struct):
+    event: Any = None
+    text: Any = None
+    timestamp: Any = None
+    metadata: EventMetadata | None = None
+
+
+class Message(Struct):
+    text: str | None = None
+
+
+class Named(Struct):
+    name: str | None = None
+
+
+class Tracker(Struct):
+    sender_id: str | int | float | None = None
+    slots: dict[str, Any] | None = None
+    latest_message: Message | None = None
+    events: list[Event] | None = None
+    active_loop: Named | None = None
+
+
+class NLGRequest(Struct):
+    response: str | None = None
+    template: str | None = None  # What Rasa 1 and 2 call the response.
+    arguments: dict[str, Any] | None = None
+    tracker: Tracker = field(default_factory=Tracker)
+    channel: Named | None = None
+
+    def __post_init__(self) -> None:
+        if self.response is None and self.template is None:
+            raise ValueError("`response` must name a response")
+
+    @property
+    def name(self) -> str:
+        return self.response or self.template or ""
+
+
+def decode(body: bytes | bytearray, shape: type[T]) -> T:
+    """Parse and check a JSON body. Raises RequestError or, if it is too deep, RecursionError."""
+    try:
+        try:
+            return msgspec.json.decode(body, type=shape)
+        except msgspec.ValidationError:
+            raise
+        except msgspec.DecodeError:
+            # Rasa writes JSON with Python's module, which also allows NaN and half a surrogate pair.
+            return msgspec.convert(json.loads(body), shape)
+    except msgspec.ValidationError as error:
+        raise RequestError(f"The body has a wrong type or lacks a key: {error}.") from None
+    except ValueError as error:
+        raise RequestError(f"The body is not valid JSON: {error}.") from None

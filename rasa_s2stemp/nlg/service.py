@@ -1,0 +1,191 @@
+"""Answering an NLG request. The HTTP server and the in-process class both call this."""
+
+import asyncio
+import math
+import queue
+import random
+import re
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from rasa_s2stemp.errors import ConfigError, EncoderError, did_you_mean
+from rasa_s2stemp.nlg import turn
+from rasa_s2stemp.nlg.bot import Bot
+from rasa_s2stemp.nlg.catalog import Catalog
+from rasa_s2stemp.nlg.logs import log_failure, warn_once
+from rasa_s2stemp.nlg.options import REPLACE_REFUSED, Options, read_options
+from rasa_s2stemp.nlg.protocol import RESULT_KEY, NLGRequest, Tracker
+from rasa_s2stemp.nlg.render import choose, render
+from rasa_s2stemp.nlg.worker import Worker
+from rasa_s2stemp.reply.result import Reply
+from rasa_s2stemp.store.domain import Responses, Variation
+
+if TYPE_CHECKING:
+    from rasa_s2stemp.reply.responder import Responder
+
+
+class Fallback(Exception):
+    """The authored text goes out as it is, for this reason."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+
+def check_deadline(seconds: object) -> float:
+    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds < math.inf:
+        raise ConfigError(f"The deadline is a number of seconds above 0, not {seconds!r}.")
+    return seconds
+
+
+class Service:
+    """Renders responses, and styles those that opt in. No fault in styling reaches the caller."""
+
+    def __init__(self, catalog: Catalog, deadline: float) -> None:
+        self.catalog = catalog
+        self._seconds = deadline
+        self._worker = Worker()
+        self._memo = turn.ActionMemo()
+        self._last_fault: str | None = None
+
+    def close(self) -> None:
+        self.catalog.close()
+        self._worker.close()
+
+    def problems(self) -> list[str]:
+        faults = [f"The last attempt to style a reply ended in {self._last_fault!r}."]
+        return self.catalog.problems() + (faults if self._last_fault else [])
+
+    async def respond(self, request: NLGRequest, responses: Responses | None = None) -> dict[str, Any] | None:
+        """The reply: empty if no variation applies, and None if the response is unknown.
+
+        ``responses`` stand in for the model's own.
+        """
+        deadline = time.monotonic() + self._seconds
+        bot = await self.catalog.find(turn.running_model_id(request.tracker), deadline)
+        responses = responses or bot.responses
+        if request.name not in responses:
+            name = request.name[:100]
+            warn_once(f"The domain has no response {name!r}. {did_you_mean(name, responses)}")
+            return None
+        slots, arguments = request.tracker.slots or {}, request.arguments or {}
+        variation = choose(responses[request.name], request.channel.name if request.channel else None, slots)
+        if variation is None:
+            return {}
+        reply = render(variation, {**slots, **arguments})
+        try:
+            options = read_options(variation, arguments.get("s2stemp"))
+        except ConfigError as error:
+            warn_once(f"Response {request.name!r}: {error}")
+            return {**reply, RESULT_KEY: _result(None, _declined("bad_settings"))}
+        if options is None:
+            return reply
+        try:
+            self._check_applies(request, variation, options)
+            reply["text"], added = await self._style(reply["text"], options, request.tracker, bot, deadline)
+        except Exception as error:
+            added = _declined(_reason(error))
+        return {**reply, RESULT_KEY: _result(options.style, added)}
+
+    async def preview(self, message: str, style: str) -> Reply:
+        """A style's reply to a message, outside any conversation."""
+        deadline = time.monotonic() + self._seconds
+        try:
+            responder = await self._responder(self.catalog.serving, style, deadline)
+            return await self._generate(responder, message, style, (), deadline)
+        except Exception as error:
+            return _declined(_reason(error))
+
+    def _check_applies(self, request: NLGRequest, variation: Variation, options: Options) -> None:
+        if not variation.get("text") or (request.arguments or {}).get("text"):
+            raise Fallback("no_text")  # Rasa would put an action's own text in place of ours.
+        if options.drops_a_value(variation):
+            warn_once(f"Response {request.name!r}: {REPLACE_REFUSED}")
+            raise Fallback("placeholder")
+        if random.random() >= options.rate:
+            raise Fallback("rate")
+
+    async def _style(
+        self, text: str, options: Options, tracker: Tracker, bot: Bot, deadline: float
+    ) -> tuple[str, Reply]:
+        responder = await self._responder(bot, options.style, deadline)
+        kept = "" if options.mode == "replace" else text
+        is_question = responder.check(options.style) == "question"
+        if is_question:
+            self._check_may_ask(kept, tracker, responder)
+        recent = (text, *(said.text for said in self._memo.recall(tracker)), *turn.recent_texts(tracker))
+        added = await self._generate(responder, turn.user_message(tracker), options.style, recent, deadline)
+        if added.text is None:
+            return text, added
+        # Any style may come up with a question, and another request may have added one meanwhile.
+        if is_question or turn.asks(added.text):
+            self._check_may_ask(kept, tracker, responder)
+        self._memo.remember(tracker, turn.Said(added.text, options.style))
+        first, second = (added.text, kept) if options.mode == "prepend" else (kept, added.text)
+        return _join(first, second, responder.language(options.style)), added
+
+    def _check_may_ask(self, text: str, tracker: Tracker, responder: "Responder") -> None:
+        if tracker.active_loop and tracker.active_loop.name:
+            raise Fallback("form_active")
+        if turn.asks(text):
+            raise Fallback("authored_question")
+        for said in (*turn.said_this_turn(tracker), *self._memo.recall(tracker)):
+            style = said.style or ""
+            if turn.asks(said.text) or (style in responder.styles and responder.check(style) == "question"):
+                raise Fallback("already_asked")
+
+    async def _responder(self, bot: Bot, style: str, deadline: float) -> "Responder":
+        if not self.catalog.styling:
+            raise Fallback("styling_off")
+        styles = await self.catalog.styles_of(bot, deadline)
+        if styles is None:
+            raise Fallback("loading")
+        if styles.responder and style in styles.names:
+            return styles.responder
+        if error := styles.errors.get(style) or styles.errors.get(None):
+            raise Fallback("missing_encoder" if isinstance(error, EncoderError) else "model_error")
+        warn_once(f"The model has no style {style[:100]!r}. {did_you_mean(style, styles.names)}")
+        raise Fallback("unknown_style")
+
+    async def _generate(
+        self, responder: "Responder", message: str, style: str, recent: Sequence[str], deadline: float
+    ) -> Reply:
+        job = partial(responder.reply, message, style=style, recent=recent)
+        try:
+            reply = await self._worker.run(job, deadline - time.monotonic())
+        except Exception as error:
+            self._last_fault = _reason(error)
+            raise Fallback(self._last_fault) from None
+        self._last_fault = None
+        return reply
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, Fallback):
+        return error.reason
+    if isinstance(error, asyncio.TimeoutError):
+        return "timeout"
+    if isinstance(error, queue.Full):
+        return "busy"
+    log_failure("Styling", error)
+    return "model_error"
+
+
+def _declined(reason: str) -> Reply:
+    return Reply(None, "authored", reason=reason)
+
+
+def _result(style: str | None, reply: Reply) -> dict[str, Any]:
+    return {"style": style, "source": reply.source, "score": reply.score, "reason": reply.reason}
+
+
+def _join(first: str, second: str, language: str) -> str:
+    if not first or not second or first[-1].isspace() or second[0].isspace():
+        return first + second
+    # Chinese takes no space, except where it would run into a word, number or URL.
+    return (
+        first + second
+        if language == "zh" and not re.match("[A-Za-z0-9/]", first[-1])
+        else f"{first} {second}"
+    )

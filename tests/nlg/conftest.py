@@ -1,0 +1,53 @@
+import asyncio
+import threading
+from contextlib import ExitStack
+
+import pytest
+from sanic import Sanic
+
+from rasa_s2stemp.nlg import catalog as catalog_module
+from rasa_s2stemp.nlg.app import create_app
+from rasa_s2stemp.nlg.catalog import Catalog
+from rasa_s2stemp.nlg.logs import warn_once
+from rasa_s2stemp.nlg.server import listen, serve
+from rasa_s2stemp.nlg.service import Service
+from tests.nlg.helpers import Client
+
+
+@pytest.fixture
+def start(monkeypatch):
+    """Starts real servers in threads of this process, where a test can reach their model and their log."""
+    monkeypatch.setattr(Sanic, "test_mode", True)  # Allows several apps in one process.
+    monkeypatch.setattr(catalog_module, "POLL_SECONDS", 0.05)
+    warn_once.cache_clear()
+
+    def start(model=None, responses=None, *, token=None, deadline=20, styling=True):
+        catalog = Catalog(model, responses, styling)
+        catalog.load()
+        catalog.watch()
+        service = Service(catalog, deadline)
+        cleanup.callback(service.close)
+        listener, stop, loop = listen("127.0.0.1", 0), asyncio.Event(), asyncio.new_event_loop()
+        client = Client(listener.getsockname()[1])
+        serving = serve(create_app(service, token), listener, stop)
+        thread = threading.Thread(target=loop.run_until_complete, args=[serving])
+        thread.start()
+        cleanup.callback(loop.close)
+        cleanup.callback(thread.join)
+        cleanup.callback(loop.call_soon_threadsafe, stop.set)
+        client.health()
+        return client
+
+    with ExitStack() as cleanup:
+        yield start
+
+
+@pytest.fixture
+def replace_model(monkeypatch):
+    """Makes every loaded style reply through a function of the message, to stage faults and exact words."""
+
+    def replace_model(function):
+        target = "rasa_s2stemp.reply.responder.Responder.reply"
+        monkeypatch.setattr(target, lambda self, message, **_: function(message))
+
+    return replace_model
