@@ -1,0 +1,81 @@
+"""Messages and templates as the tensors that the generator reads."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from rasa_s2stemp.models.semimarkov import Template
+from rasa_s2stemp.text.vocabulary import PAD, UNKNOWN, Vocabulary
+
+MAX_REPLY_TOKENS = 30
+MAX_MESSAGE_TOKENS = 50
+
+
+def pad(rows: Sequence[Sequence[int]], device: torch.device | None = None) -> Tensor:
+    width = max(map(len, rows))
+    return torch.tensor([[*row, *[PAD] * (width - len(row))] for row in rows], device=device)
+
+
+class MessageWords:
+    """A vocabulary extended by one message: its unknown words take the ids after the last known one.
+
+    A reply can hold such a word only by copying it. Training treats some known words, ``hidden``,
+    the same way, to teach copying.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, tokens: Sequence[str], hidden: Sequence[str] = ()) -> None:
+        self._vocabulary = vocabulary
+        tokens = tokens[-MAX_MESSAGE_TOKENS:]
+        unknown = {
+            token.lower(): token for token in tokens if token not in vocabulary or token.lower() in hidden
+        }
+        self._extra_ids = {word: len(vocabulary) + index for index, word in enumerate(unknown)}
+        self._extra_forms = list(unknown.values())
+        self.ids = self.encode(tokens)
+
+    def encode(self, tokens: Sequence[str]) -> list[int]:
+        known = self._vocabulary.encode(tokens)
+        return [self._extra_ids.get(token.lower(), word) for token, word in zip(tokens, known, strict=True)]
+
+    def decode(self, ids: Sequence[int]) -> list[str]:
+        forms = self._vocabulary.forms
+        return [forms[word] if word < len(forms) else self._extra_forms[word - len(forms)] for word in ids]
+
+
+def known(ids: Tensor, words: int) -> Tensor:
+    """Ids of a vocabulary of ``words``, with UNKNOWN for each id that a message added."""
+    return ids.masked_fill(ids >= words, UNKNOWN)
+
+
+class Messages(NamedTuple):
+    words: Tensor  # (B, L) ids from MessageWords
+    vectors: Tensor  # (B, E) sentence vectors
+
+
+class Plan(NamedTuple):
+    """Templates, token by token. Each is (B, T), and 0 past the template's end."""
+
+    states: Tensor
+    starts: Tensor  # 1 where a segment begins
+    left_in_segment: Tensor  # counting this token
+    left_in_sentence: Tensor
+
+    @classmethod
+    def of(cls, templates: Sequence[Template], device: torch.device | None = None) -> "Plan":
+        lengths = [sum(duration for _, duration in template) for template in templates]
+        steps = [
+            [(state, int(i == 0), duration - i) for state, duration in template for i in range(duration)]
+            + [(0, 0, 0)] * (max(lengths) - length)
+            for template, length in zip(templates, lengths, strict=True)
+        ]
+        states, starts, left = torch.tensor(steps, device=device).unbind(2)
+        to_go = torch.tensor(lengths, device=device)[:, None] - torch.arange(max(lengths), device=device)
+        return cls(states, starts, left, to_go.clamp(min=0))
+
+    def rows(self, index: Tensor) -> "Plan":
+        return Plan(*(part[index] for part in self))
+
+    def at(self, step: int) -> "Plan":
+        return Plan(*(part[:, step : step + 1] for part in self))

@@ -1,0 +1,94 @@
+"""Sentence encoders: a frozen pretrained one, and one of hashed words that needs no download."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+from weakref import WeakValueDictionary
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from rasa_s2stemp.errors import EncoderError
+from rasa_s2stemp.text.chinese import HAN
+from rasa_s2stemp.text.tokens import tokenize, wording
+from rasa_s2stemp.text.words import is_content, stem
+
+
+class Encoder(Protocol):
+    revision: str | None
+
+    def encode(self, texts: Sequence[str]) -> Tensor:
+        """One vector a text, on the CPU, of length 1 (or 0, for a text that means nothing to it)."""
+        ...
+
+
+class HashedEncoder:
+    """The sum of a fixed random vector for each stem. Sentences are near when they share words.
+
+    Stored styles hold its vectors, so they must never change.
+    """
+
+    revision: str | None = None
+    _SIZE = 512
+
+    def encode(self, texts: Sequence[str]) -> Tensor:
+        vectors = np.zeros((len(texts), self._SIZE), dtype=np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            for word in wording(tokenize(text)):
+                weight = 1.0 if is_content(word) else 0.25
+                vector += weight * self._signs(stem(word))
+                if len(word) > 1 and HAN.match(word):
+                    vector += weight / len(word) * sum(map(self._signs, word))
+        return functional.normalize(torch.from_numpy(vectors))
+
+    def _signs(self, word: str) -> np.ndarray:
+        digest = hashlib.shake_128(word.encode()).digest(self._SIZE // 8)
+        return np.unpackbits(np.frombuffer(digest, dtype=np.uint8)).astype(np.float32) * 2 - 1
+
+
+class PretrainedEncoder:
+    """A sentence-transformers model, from a folder or from the model hub and its cache."""
+
+    def __init__(self, name: str, revision: str | None = None, device: str = "cpu") -> None:
+        try:
+            from sentence_transformers import SentenceTransformer
+            from transformers.utils import logging
+
+            logging.set_verbosity_error()
+            logging.disable_progress_bar()
+            self._model = SentenceTransformer(name, revision=revision, device=device)
+        except Exception as error:  # the hub, the tokeniser and the weights each raise their own kinds
+            cause = str(error).strip().partition("\n")[0]
+            raise EncoderError(
+                f"Can't load the sentence encoder {name!r}: {cause} It must be a folder, or a model that "
+                "the Hugging Face hub or its cache has. To do without the hub, train with "
+                "'bundle_encoder: true' or 'encoder: none'."
+            ) from error
+        config = getattr(getattr(self._model[0], "auto_model", None), "config", None)
+        self.revision: str | None = getattr(config, "_commit_hash", None)
+        self._lock = threading.Lock()  # its tokeniser isn't thread-safe
+
+    def encode(self, texts: Sequence[str]) -> Tensor:
+        with self._lock:
+            vectors = self._model.encode(list(texts), batch_size=64, show_progress_bar=False)
+        return functional.normalize(torch.from_numpy(vectors).float())
+
+    def save(self, folder: Path) -> None:
+        self._model.save(str(folder), create_model_card=False)
+
+
+_in_use: WeakValueDictionary[tuple[str, str | None, str], PretrainedEncoder] = WeakValueDictionary()
+
+
+def load_encoder(name: str, revision: str | None = None, device: str = "cpu") -> Encoder:
+    """The encoder of that name. Styles that name the same revision of one share it."""
+    if name == "none":
+        return HashedEncoder()
+    encoder = _in_use.get((name, revision, device)) or PretrainedEncoder(name, revision, device)
+    if encoder.revision is not None:
+        _in_use[name, encoder.revision, device] = encoder
+    return encoder
