@@ -1,6 +1,7 @@
 """What a Responder returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -37,3 +38,14 @@ class Reply:
     segments: tuple[Segment, ...] = ()
     reason: str | None = None
     candidates: tuple[Candidate, ...] = field(default=(), repr=False)
+
+
+def as_json(reply: Reply) -> dict[str, Any]:
+    """The reply as ``s2stemp generate --json`` prints it, and as ``suggest`` puts it on a message."""
+    return {
+        "text": reply.text,
+        "source": reply.source,
+        "score": reply.score,
+        "segments": [asdict(segment) for segment in reply.segments],
+        "reason": reply.reason,
+    }

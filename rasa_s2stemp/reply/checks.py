@@ -1,0 +1,62 @@
+"""The built-in style checks, and the lexicons' view of a text's mood."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from rasa_s2stemp.text.tokens import is_stop, is_word
+from rasa_s2stemp.text.words import word_list
+
+_NEGATIONS = frozenset(("不", "没", "没有", "别", "不是", "不太", "不会", "不够", "未"))
+
+
+@cache
+def _vader() -> Any:
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+    return SentimentIntensityAnalyzer()
+
+
+@cache
+def _chinese_lexicon() -> dict[str, int]:
+    return dict.fromkeys(word_list("positive_zh"), 1) | dict.fromkeys(word_list("negative_zh"), -1)
+
+
+def mood(tokens: Sequence[str], language: str) -> tuple[float, bool]:
+    """How positive the words are, from -1 to 1, and whether any of them is negative."""
+    if language == "en":
+        # "Like" is far more often a preposition or a filler than praise.
+        scores = _vader().polarity_scores(" ".join(token for token in tokens if token.lower() != "like"))
+        return scores["compound"], scores["neg"] > 0
+    signs = []
+    for position, token in enumerate(tokens):
+        joined = "".join(tokens[position : position + 2])
+        if sign := _chinese_lexicon().get(token) or _chinese_lexicon().get(joined):
+            signs.append(-sign if _NEGATIONS.intersection(tokens[max(position - 2, 0) : position]) else sign)
+    return sum(signs) / (len(signs) + 1), -1 in signs
+
+
+def _is_one_sentence(tokens: Sequence[str], language: str) -> bool:
+    return any(map(is_word, tokens)) and is_stop(tokens[-1]) and not any(map(is_stop, tokens[:-1]))
+
+
+def _is_question(tokens: Sequence[str], language: str) -> bool:
+    return _is_one_sentence(tokens, language) and "?" in tokens[-1]
+
+
+def _is_positive(tokens: Sequence[str], language: str) -> bool:
+    if not _is_one_sentence(tokens, language) or "?" in tokens[-1]:
+        return False
+    score, any_negative = mood(tokens, language)
+    return score >= 0.3 and not any_negative
+
+
+_CHECKS: dict[str, Callable[[Sequence[str], str], bool]] = {
+    "question": _is_question,
+    "positive": _is_positive,
+    "none": _is_one_sentence,
+}
+
+
+def in_style(tokens: Sequence[str], check: str, language: str) -> bool:
+    return _CHECKS[check](tokens, language)

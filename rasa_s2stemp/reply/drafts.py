@@ -1,0 +1,122 @@
+"""Finding the sentences that might answer a message: retrieved, and generated along their templates."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+from random import Random
+
+import torch
+from torch import Tensor
+
+from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS, Plan
+from rasa_s2stemp.models.generator import Memory
+from rasa_s2stemp.models.semimarkov import Template
+from rasa_s2stemp.reply.guards import Guards
+from rasa_s2stemp.reply.message import Message
+from rasa_s2stemp.reply.pool import TemplatePool
+from rasa_s2stemp.reply.search import beam_search
+from rasa_s2stemp.store.style import Style
+from rasa_s2stemp.text.tokens import wording
+from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS, END
+from rasa_s2stemp.text.words import is_fact
+
+_NEIGHBOURS = 100  # looked at for each of the three searches
+_RETRIEVED = 24
+_TEMPLATES = 24
+_COMMON_TEMPLATES = 4
+_LONGEST_GENERATED = 12
+_BEAM = 3
+_PAPER_BEAM = 5
+_COMMON_WORDS = 600
+
+
+@dataclass(frozen=True)
+class Draft:
+    tokens: tuple[str, ...]
+    template: Template
+    sentence: int | None  # which training sentence it is, if it is one
+
+
+class Drafter:
+    def __init__(self, style: Style) -> None:
+        self._style = style
+        self._pool = TemplatePool(style.templates, style.manifest.architecture.longest_segment)
+        self._by_wording: dict[tuple[str, ...], int] = {}
+        for index in sorted(range(len(style.sentences)), key=style.counts.__getitem__):
+            self._by_wording[wording(style.sentences[index])] = index
+        # The generator may write a name, number or date only by taking it from the message.
+        self._free_words = torch.tensor(
+            [
+                form not in CONTROL_TOKENS and not is_fact(form, style.manifest.language)
+                for form in style.vocabulary.forms
+            ]
+        )
+
+    def ranked(self, message: Message, memory: Memory, guards: Guards, hidden: int | None) -> list[Draft]:
+        """Many drafts to rank. The training sentence ``hidden`` is treated as unknown."""
+        style, sources = self._style, self._style.manifest.reply.sources
+        nearest = [index for index in self._nearest(message.vector) if index != hidden]
+        drafts = []
+        if "generated" in sources:
+            common = self._pool.by_frequency[:_COMMON_TEMPLATES]
+            own = (style.templates[i] for i in nearest if len(style.sentences[i]) <= _LONGEST_GENERATED)
+            templates = list(dict.fromkeys(chain(common, own)))[:_TEMPLATES]
+            # Only common words and the neighbours' are likely, and scoring the rest is most of the cost.
+            words = style.vocabulary.encode(token for index in nearest for token in style.sentences[index])
+            words += range(min(_COMMON_WORDS, len(style.vocabulary)))
+            drafts += self._generate(message, memory, templates, words, _BEAM)
+        if "corpus" in sources:
+            usable = (index for index in nearest if not guards.invents_fact(style.sentences[index]))
+            drafts += map(self._stored, islice(usable, _RETRIEVED))
+        return list({wording(draft.tokens): draft for draft in drafts}.values())
+
+    def sampled(self, message: Message, memory: Memory) -> list[Draft]:
+        """As in the paper: the best reply along one random template. The message seeds the draw."""
+        template = self._pool.sample(Random(f"{self._style.manifest.seed} {message.tokens}"))
+        return self._generate(message, memory, [template], range(len(self._free_words)), _PAPER_BEAM)[:1]
+
+    def _nearest(self, vector: Tensor) -> list[int]:
+        """In turn: the sentences nearest to the message, to its expected reply, and its neighbours' replies."""
+        meaning = self._style.meaning
+        direct, expected = torch.stack([vector, meaning.expected_reply(vector)]) @ meaning.sentences.T
+        lists = _top(direct), _top(expected), meaning.replies[_top(meaning.messages @ vector)]
+        merged = chain.from_iterable(zip_longest(*(indices.tolist() for indices in lists)))
+        return [index for index in dict.fromkeys(merged) if index is not None]
+
+    def _generate(
+        self,
+        message: Message,
+        memory: Memory,
+        templates: Sequence[Template],
+        words: Iterable[int],
+        width: int,
+    ) -> list[Draft]:
+        generator = self._style.generator
+        ids = torch.tensor(list(words))
+        offered = [*ids[self._free_words[ids]].tolist(), *message.words.ids]
+        if not generator.architecture.templates:
+            templates, width, offered = [_whole(MAX_REPLY_TOKENS)], width * len(templates), [*offered, END]
+        choices = generator.choices(torch.tensor(offered))
+        drafts = []
+        for template, replies in zip(
+            templates, beam_search(generator, memory, Plan.of(templates), choices, width), strict=True
+        ):
+            for reply, _ in replies:
+                tokens = tuple(message.words.decode(reply))
+                if (index := self._by_wording.get(wording(tokens))) is not None:
+                    drafts.append(self._stored(index))
+                elif tokens:
+                    fitted = template if generator.architecture.templates else _whole(len(tokens))
+                    drafts.append(Draft(tokens, fitted, None))
+        return drafts
+
+    def _stored(self, index: int) -> Draft:
+        return Draft(self._style.sentences[index], self._style.templates[index], index)
+
+
+def _whole(length: int) -> Template:
+    return ((0, length),)
+
+
+def _top(scores: Tensor) -> Tensor:
+    return scores.topk(min(_NEIGHBOURS, len(scores))).indices

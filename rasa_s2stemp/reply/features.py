@@ -1,0 +1,99 @@
+"""What the ranking knows about each candidate."""
+
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from rasa_s2stemp.models.batches import Plan, pad
+from rasa_s2stemp.models.generator import Memory
+from rasa_s2stemp.models.ngram import NGramModel
+from rasa_s2stemp.reply.drafts import Draft
+from rasa_s2stemp.reply.message import Message
+from rasa_s2stemp.store.style import Style
+from rasa_s2stemp.text.tokens import wording
+from rasa_s2stemp.text.vocabulary import UNKNOWN
+from rasa_s2stemp.text.words import is_content, stem
+
+_PRECEDENTS = 20
+
+
+def measure(
+    style: Style, ngrams: NGramModel, message: Message, memory: Memory, drafts: Sequence[Draft]
+) -> dict[str, Tensor]:
+    """Each feature's value for each draft."""
+    ids = [style.vocabulary.encode(draft.tokens) for draft in drafts]
+    rows = [
+        _fluency(style, ngrams, d, i) | _grounding(style, message, d)
+        for d, i in zip(drafts, ids, strict=True)
+    ]
+    return {
+        **{name: torch.tensor([row[name] for row in rows]) for name in rows[0]},
+        **_relevance(style, message, drafts, ids),
+        **_networks(style, message, memory, drafts),
+    }
+
+
+def _fluency(style: Style, ngrams: NGramModel, draft: Draft, ids: list[int]) -> dict[str, float]:
+    log_probs = ngrams.log_probs(ids)
+    return {
+        "new": float(draft.sentence is None),
+        "familiarity": 0.0 if draft.sentence is None else math.log(style.counts[draft.sentence]),
+        "length": len(ids) / 10,
+        "fluency": sum(log_probs) / len(log_probs),
+        "unseen_bigrams": float(sum(ngrams.unseen(ids, 2))),
+        "unseen_trigrams": float(sum(ngrams.unseen(ids, 3))),
+    }
+
+
+def _grounding(style: Style, message: Message, draft: Draft) -> dict[str, float]:
+    """How the draft's content words stand to the message: repeated from it, near it, or from nowhere."""
+    said = {stem(word) for word in wording(message.tokens)}
+    content = [word for word in wording(draft.tokens) if is_content(word)]
+    own = style.vocabulary.encode(word for word in content if stem(word) not in said)
+    nearness = (functional.normalize(style.meaning.words[own]) @ message.vector).tolist()
+    distances = [
+        1.0 if word == UNKNOWN else 1 - 2.5 * min(max(near, 0), 0.4)
+        for word, near in zip(own, nearness, strict=True)
+    ]
+    return {
+        "takes_up": float(len(own) < len(content)),
+        "adds_nothing": float(bool(content) and not own),
+        "generic": float(not content),
+        "repeated_words": float(len(content) - len(own)),
+        "foreign_words": float(sum(distances)),
+    }
+
+
+def _relevance(
+    style: Style, message: Message, drafts: Sequence[Draft], ids: list[list[int]]
+) -> dict[str, Tensor]:
+    meaning = style.meaning
+    vectors = meaning.estimate(ids)
+    for row, draft in enumerate(drafts):
+        if draft.sentence is not None:
+            vectors[row] = meaning.sentences[draft.sentence]
+    relevance = vectors @ message.vector
+    # How much like the reply to a similar message it is.
+    nearness, pairs = (meaning.messages @ message.vector).topk(min(_PRECEDENTS, len(meaning.messages)))
+    precedents = (vectors @ meaning.sentences[meaning.replies[pairs]].T).clamp(min=0) ** 2 * nearness
+    return {
+        "relevance": relevance,
+        "too_close": (relevance - 0.6).clamp(min=0),
+        "expectation": vectors @ meaning.expected_reply(message.vector),
+        "precedent": functional.pad(precedents, (0, 1)).amax(1),
+    }
+
+
+def _networks(style: Style, message: Message, memory: Memory, drafts: Sequence[Draft]) -> dict[str, Tensor]:
+    encode = message.words.encode if style.manifest.architecture.copying else style.vocabulary.encode
+    replies = pad([encode(draft.tokens) for draft in drafts])
+    plan = Plan.of([draft.template for draft in drafts])
+    log_probs = style.generator.log_probs(memory, replies, plan)
+    return {
+        "likelihood": log_probs.sum(1) / 10,
+        "weakest_word": log_probs.amin(1) / 5,
+        "discriminator": style.discriminator(style.discriminator.read(memory.words), replies),
+    }

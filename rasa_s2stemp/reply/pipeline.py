@@ -1,0 +1,85 @@
+"""One style's way from a message to a reply."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import torch
+from torch import Tensor
+
+from rasa_s2stemp.models.batches import Messages
+from rasa_s2stemp.models.ngram import NGramModel
+from rasa_s2stemp.reply import ranking
+from rasa_s2stemp.reply.drafts import Draft, Drafter
+from rasa_s2stemp.reply.features import measure
+from rasa_s2stemp.reply.guards import BlockList, Guards, stutters
+from rasa_s2stemp.reply.message import Declined, Message, read_message
+from rasa_s2stemp.reply.result import Candidate, Reply, Segment
+from rasa_s2stemp.store.style import Style
+from rasa_s2stemp.text.tokens import spell
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """The drafts that passed the guards, with their features, and those that didn't, with the guard."""
+
+    passed: list[Draft]
+    features: dict[str, Tensor]
+    dropped: list[tuple[Draft, str]]
+
+
+class Pipeline:
+    def __init__(self, style: Style) -> None:
+        self.style = style
+        self._drafter = Drafter(style)
+        self._blocked = BlockList(style.manifest.reply.blocked_words)
+        self._ngrams = NGramModel(map(style.vocabulary.encode, style.sentences), len(style.vocabulary))
+
+    def reply(self, text: str, recent: Sequence[str] = ()) -> Reply:
+        try:
+            message = read_message(text, self.style)
+        except Declined as declined:
+            return Reply(None, "authored", reason=str(declined))
+        shortlist = self.shortlist(message, recent)
+        scores = ranking.score(shortlist.features).tolist() if shortlist.passed else []
+        ranked = sorted(zip(shortlist.passed, scores, strict=True), key=lambda pair: -pair[1])
+        candidates = (
+            *(self._candidate(draft, round(score, 4), None) for draft, score in ranked),
+            *(self._candidate(draft, None, guard) for draft, guard in shortlist.dropped),
+        )
+        if not ranked:
+            return Reply(None, "authored", reason="no_candidate", candidates=candidates)
+        best, manifest = candidates[0], self.style.manifest
+        threshold = manifest.threshold if manifest.reply.threshold is None else manifest.reply.threshold
+        if ranked[0][1] < threshold:
+            return Reply(None, "authored", best.score, reason="low_score", candidates=candidates)
+        return Reply(best.text, best.source, best.score, best.segments, candidates=candidates)
+
+    @torch.inference_mode()
+    def shortlist(self, message: Message, recent: Sequence[str] = (), hidden: int | None = None) -> Shortlist:
+        """Draft, guard and measure. The training sentence ``hidden`` isn't retrieved."""
+        style = self.style
+        guards = Guards(style.manifest, self._blocked, message.tokens, recent)
+        memory = style.generator.encode(Messages(torch.tensor([message.words.ids]), message.vector[None]))
+        if style.manifest.ranked:
+            drafts = self._drafter.ranked(message, memory, guards, hidden)
+        else:
+            drafts = self._drafter.sampled(message, memory)
+        verdicts = [(draft, guards.objection(draft.tokens) or self._disfluency(draft)) for draft in drafts]
+        passed = [draft for draft, guard in verdicts if guard is None]
+        features = measure(style, self._ngrams, message, memory, passed) if passed else {}
+        return Shortlist(passed, features, [(draft, guard) for draft, guard in verdicts if guard])
+
+    def _disfluency(self, draft: Draft) -> str | None:
+        return "not_fluent" if draft.sentence is None and stutters(draft.tokens) else None
+
+    def _candidate(self, draft: Draft, score: float | None, guard: str | None) -> Candidate:
+        pieces = spell(draft.tokens, self.style.manifest.language)
+        ends = accumulate(duration for _, duration in draft.template)
+        segments = tuple(
+            Segment("".join(pieces[end - duration : end]).strip(), state)
+            for (state, duration), end in zip(draft.template, ends, strict=True)
+        )
+        return Candidate(
+            "".join(pieces), "generated" if draft.sentence is None else "corpus", score, segments, guard
+        )

@@ -1,0 +1,19 @@
+"""The template pool: the Viterbi segmentations of the training sentences."""
+
+from collections import Counter
+from collections.abc import Iterable
+from random import Random
+
+from rasa_s2stemp.models.semimarkov import Template
+
+
+class TemplatePool:
+    def __init__(self, templates: Iterable[Template], longest_segment: int) -> None:
+        self._longest_segment = longest_segment
+        self.by_frequency = [template for template, _ in Counter(templates).most_common()]
+        self._chains = list(dict.fromkeys(tuple(state for state, _ in t) for t in self.by_frequency))
+
+    def sample(self, random: Random) -> Template:
+        """The paper's choice: any chain of states, with a uniformly random duration for each."""
+        chain = random.choice(self._chains)
+        return tuple((state, random.randint(1, self._longest_segment)) for state in chain)
