@@ -1,0 +1,5 @@
+import sys
+
+from rasa_s2stemp.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,52 @@
+"""s2stemp train"""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from rasa_s2stemp.config import LANGUAGES, PRESETS, parse_style
+from rasa_s2stemp.errors import ConfigError
+from rasa_s2stemp.text.files import read_text
+
+_FLAGS = ("corpus", "pairs", "language", "preset")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--style", required=True, metavar="NAME", help="question, positive, or any other name"
+    )
+    parser.add_argument("--corpus", metavar="FILE", help="sentences in the style, one a line")
+    parser.add_argument("--pairs", metavar="FILE", help="messages and their responses, as TSV or CSV")
+    parser.add_argument("--language", help=f"{' or '.join(LANGUAGES)} (default: the corpus's)")
+    parser.add_argument("--preset", metavar="NAME", help=", ".join(PRESETS))
+    parser.add_argument(
+        "--config", type=Path, metavar="FILE", help="YAML with a style's keys; flags win over it"
+    )
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="several styles can share one")
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = _read_settings(args.config) if args.config else {}
+    settings |= {flag: getattr(args, flag) for flag in _FLAGS if getattr(args, flag) is not None}
+    config = parse_style(args.style, settings)
+
+    from rasa_s2stemp.store.folders import style_folder
+    from rasa_s2stemp.training.data import load_data
+    from rasa_s2stemp.training.style import train_style
+
+    data = load_data(config)
+    style_folder(args.out, config.name)  # fail now, not after training
+    print(f"Saved {train_style(config, data).save(args.out)}")
+    return 0
+
+
+def _read_settings(path: Path) -> dict[str, Any]:
+    try:
+        settings = yaml.safe_load(read_text(path)) or {}
+    except yaml.YAMLError as error:
+        raise ConfigError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(settings, dict):
+        raise ConfigError(f"{path} must hold keys and values, such as 'seed: 1'.")
+    return settings

@@ -1,0 +1,113 @@
+"""The Rasa component that trains the styles into the model archive.
+
+Archives name this module and class, so neither can move. Rasa reads the type hints at run time.
+"""
+
+import logging
+import uuid
+from pathlib import Path
+from typing import Any
+
+from rasa.engine.graph import ExecutionContext, GraphComponent
+from rasa.engine.recipes.default_recipe import DefaultV1Recipe
+from rasa.engine.storage.resource import Resource
+from rasa.engine.storage.storage import ModelStorage
+from rasa.shared.exceptions import InvalidConfigException
+from rasa.shared.nlu.constants import TEXT
+from rasa.shared.nlu.training_data.message import Message
+from rasa.shared.nlu.training_data.training_data import TrainingData
+
+from rasa_s2stemp.config import parse_component
+from rasa_s2stemp.errors import S2STempError
+
+logger = logging.getLogger(__name__)
+
+CACHE = Path(".rasa", "s2stemp")
+
+
+@DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
+class S2STempComponent(GraphComponent):
+    """Trains every configured style. With ``suggest``, it also puts replies on each parsed message."""
+
+    def __init__(self, config: dict[str, Any], model_storage: ModelStorage, resource: Resource) -> None:
+        self._config, self._storage, self._resource = config, model_storage, resource
+        self._responder: Any = None
+
+    @classmethod
+    def create(
+        cls,
+        config: dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+    ) -> "S2STempComponent":
+        return cls(config, model_storage, resource)
+
+    @classmethod
+    def load(
+        cls,
+        config: dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+        **kwargs: Any,
+    ) -> "S2STempComponent":
+        component = cls(config, model_storage, resource)
+        if config.get("suggest") and not execution_context.is_finetuning:
+            component._load_suggesting_styles()
+        return component
+
+    @classmethod
+    def fingerprint_addon(cls, config: dict[str, Any]) -> str:
+        """Never the same twice, so that Rasa always calls ``train``, which has a cache of its own.
+
+        Rasa's cache can't stand in for that one: it knows nothing of the corpus files, and forgets
+        the styles on any NLU edit.
+        """
+        return uuid.uuid4().hex
+
+    def train(self, training_data: TrainingData) -> Resource:
+        from rasa_s2stemp.store.folders import copy_style
+        from rasa_s2stemp.training.cache import cached_style
+        from rasa_s2stemp.training.data import load_data
+
+        try:
+            styles = parse_component(self._config).styles
+            # Every style's files are read first, so that a mistake in the last shows at once.
+            loaded = [(style, load_data(style)) for style in styles]
+            folders = [cached_style(style, data, CACHE) for style, data in loaded]
+            with self._storage.write_to(self._resource) as model:
+                for style, folder in zip(styles, folders, strict=True):
+                    copy_style(folder, model, style.reply)
+        except S2STempError as error:
+            # Rasa prints this kind as a message, and any other as a crash.
+            raise InvalidConfigException(str(error)) from None
+        return self._resource
+
+    def process(self, messages: list[Message]) -> list[Message]:
+        if self._responder is not None:
+            for message in messages:
+                text = message.get(TEXT) or ""
+                suggestions = {style: self._suggest(text, style) for style in self._responder.styles}
+                message.set("s2stemp", suggestions, add_to_output=True)
+        return messages
+
+    def _suggest(self, text: str, style: str) -> dict[str, Any]:
+        from rasa_s2stemp.reply.result import Reply, as_json
+
+        try:
+            return as_json(self._responder.reply(text, style))
+        except Exception:  # Rasa would drop the user's message
+            logger.exception("Style %r failed to suggest a reply.", style)
+            return as_json(Reply(None, "authored", reason="error"))
+
+    def _load_suggesting_styles(self) -> None:
+        from rasa_s2stemp.reply.responder import Responder
+        from rasa_s2stemp.store.folders import folder_name
+
+        def report(style: str, error: S2STempError) -> None:
+            logger.error("Style %r will make no suggestions. %s", style, error)
+
+        with self._storage.read_from(self._resource) as model:
+            folders = [model / folder_name(style) for style in parse_component(self._config).suggest]
+            self._responder = Responder.from_folders(folders, on_error=report)

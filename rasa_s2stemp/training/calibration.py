@@ -1,0 +1,2 @@
+def calibrate(style, data, split):
+    return 0.0

@@ -1,0 +1,69 @@
+"""Stage 3: pre-train the discriminator (equation 4)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from rasa_s2stemp.models.batches import Plan
+from rasa_s2stemp.models.discriminator import Discriminator
+from rasa_s2stemp.models.generator import Generator
+from rasa_s2stemp.reply.pool import TemplatePool
+from rasa_s2stemp.training.examples import Batch, Source
+from rasa_s2stemp.training.loop import Run
+from rasa_s2stemp.training.presets import Recipe
+from rasa_s2stemp.training.sampling import sample
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The generator against the discriminator."""
+
+    run: Run
+    recipe: Recipe
+    generator: Generator
+    discriminator: Discriminator
+    pool: TemplatePool
+
+    def plan(self, batch: Batch) -> Plan:
+        """The templates to generate along.
+
+        Those that the paper draws seldom give a whole sentence, which is all that the discriminator
+        then needs to notice. The extended recipe uses the true replies' own.
+        """
+        if self.recipe.extended:
+            return batch.plan
+        return Plan.of([self.pool.sample(self.run.random) for _ in batch.replies], self.run.device)
+
+    @torch.no_grad()
+    def negatives(self, batch: Batch) -> list[Tensor]:
+        """Replies that the discriminator should refuse: generated ones, and other messages' true ones."""
+        memory = self.generator.encode(batch.messages)
+        generated = sample(self.generator, memory, self.plan(batch), self.recipe.top_words)[0]
+        return [generated, batch.replies.roll(1, 0)] if self.recipe.extended else [generated]
+
+    def discriminator_loss(self, batch: Batch, negatives: Sequence[Tensor]) -> Tensor:
+        message = self.discriminator.read(batch.messages.words)
+        refused = torch.cat([self.discriminator(message, replies) for replies in negatives])
+        accepted = self.discriminator(message, batch.replies)
+        return (functional.softplus(-accepted).mean() + functional.softplus(refused).mean()) / 2
+
+
+def train_discriminator(contest: Contest, source: Source) -> None:
+    run = contest.run
+
+    def loss(items: list[int]) -> Tensor:
+        batch = source.examples.batch(source.draw(items, run.random))
+        return contest.discriminator_loss(batch, contest.negatives(batch))
+
+    held_out = [(batch, contest.negatives(batch)) for batch in source.held_out()]
+
+    def held_out_loss() -> float:
+        return float(torch.stack([contest.discriminator_loss(*case) for case in held_out]).mean())
+
+    schedule = contest.recipe.discriminator
+    run.fit(
+        "discriminator", contest.discriminator, schedule, source.items, loss, held_out_loss, source.length
+    )

@@ -1,0 +1,94 @@
+"""Encode the training text once, and fit the small linear models that work in the encoder's space."""
+
+import logging
+import time
+from collections.abc import Sequence
+from itertools import islice
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from rasa_s2stemp.models.batches import pad
+from rasa_s2stemp.models.encoder import Encoder
+from rasa_s2stemp.models.meaning import Meaning, add_words
+from rasa_s2stemp.text.tokens import detokenize
+from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS, Vocabulary
+from rasa_s2stemp.text.words import is_content, word_list
+from rasa_s2stemp.training.data import TrainingData
+from rasa_s2stemp.training.loop import Run
+
+logger = logging.getLogger(__name__)
+
+_BLOCK = 2048
+_RIDGE = 3.0
+
+
+def learn_meaning(
+    run: Run, encoder: Encoder, data: TrainingData, vocabulary: Vocabulary, check: str
+) -> Meaning:
+    started = time.monotonic()
+    groups = {
+        "sentences": [detokenize(sentence, data.language) for sentence in data.sentences],
+        "messages": [detokenize(pair.message, data.language) for pair in data.pairs],
+        "words": list(vocabulary.forms),
+        "bad": list(word_list(f"bad_news_{data.language}")) if check == "positive" else [],
+        "other": list(word_list(f"other_news_{data.language}")) if check == "positive" else [],
+    }
+    texts = [text for group in groups.values() for text in group]
+    blocks = []
+    with run.progress("encoding", len(texts)) as bar:
+        for start in range(0, len(texts), _BLOCK):
+            blocks.append(encoder.encode(texts[start : start + _BLOCK]))
+            bar.update(len(blocks[-1]))
+    sentences, messages, words, bad, other = torch.cat(blocks).split([len(g) for g in groups.values()])
+    replies = torch.tensor([pair.reply for pair in data.pairs], dtype=torch.long)
+    meaning = Meaning(
+        sentences=sentences,
+        words=_fit_words(run, vocabulary, words, data.sentences, sentences),
+        messages=messages,
+        replies=replies,
+        expectation=fit_expectation(messages, sentences[replies]),
+        bad_news=_fit_classifier(bad, other) if len(bad) else torch.zeros(0),
+    )
+    logger.info("Style %r: encoded %d texts in %.0f s.", run.name, len(texts), time.monotonic() - started)
+    return meaning
+
+
+def fit_expectation(messages: Tensor, replies: Tensor) -> Tensor:
+    """Ridge regression from messages' vectors to their replies'. With no pairs, the identity."""
+    size = messages.shape[1]
+    inputs = functional.pad(messages, (0, 1), value=1)
+    # Shrunk towards "a reply is about the same thing", as strongly as these pairs show that to hold.
+    likeness = float((messages * replies).sum(1).mean().clamp(min=0.1)) if len(messages) else 1.0
+    guess = likeness * torch.eye(size + 1, size)
+    gram = inputs.T @ inputs + _RIDGE * torch.eye(size + 1)
+    return guess + torch.linalg.solve(gram, inputs.T @ (replies - inputs @ guess))
+
+
+def _fit_words(
+    run: Run, vocabulary: Vocabulary, alone: Tensor, sentences: Sequence[Sequence[str]], vectors: Tensor
+) -> Tensor:
+    """Word vectors that add up to the sentences' vectors, starting from each word's vector when alone."""
+    weights = torch.tensor([1.0 if is_content(form) else 0.2 for form in vocabulary.forms])
+    weights[: len(CONTROL_TOKENS)] = 0
+    table = ((alone - alone.mean(0)) * weights[:, None]).requires_grad_()
+    ids = pad([vocabulary.encode(sentence) for sentence in sentences])
+    adam = torch.optim.Adam([table], 2e-3, fused=True)
+    for batch in islice(run.batches(range(len(ids)), 512), min(60 + len(ids) // 200, 400)):
+        (-(add_words(ids[batch], table) * vectors[batch]).sum(1).mean()).backward()
+        adam.step()
+        adam.zero_grad()
+    return table.detach()
+
+
+def _fit_classifier(positives: Tensor, negatives: Tensor) -> Tensor:
+    """Logistic regression with a little weight decay, by Newton's method: (E + 1,)."""
+    inputs = functional.pad(torch.cat([positives, negatives]), (0, 1), value=1)
+    labels = (torch.arange(len(inputs)) < len(positives)).float()
+    weights, decay = torch.zeros(inputs.shape[1]), 0.1
+    for _ in range(10):
+        chances = torch.sigmoid(inputs @ weights)
+        curvature = inputs.T @ (inputs * (chances * (1 - chances))[:, None]) + decay * torch.eye(len(weights))
+        weights -= torch.linalg.solve(curvature, inputs.T @ (chances - labels) + decay * weights)
+    return weights

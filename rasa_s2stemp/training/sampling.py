@@ -1,0 +1,36 @@
+"""Sampling replies from the generator, and Monte Carlo rollouts from each of their prefixes."""
+
+import torch
+from torch import Tensor
+
+from rasa_s2stemp.models.batches import MAX_MESSAGE_TOKENS, Plan
+from rasa_s2stemp.models.generator import Generator, Memory
+from rasa_s2stemp.text.vocabulary import END, PAD, START
+
+
+@torch.no_grad()
+def sample(generator: Generator, memory: Memory, plan: Plan, top_words: int, rollouts: int = 0) -> Tensor:
+    """A reply to each of B messages along its template, each word drawn from the likeliest ``top_words``.
+
+    Returns (1 + (T - 1)·rollouts, B, T). Row 0 holds the replies. Row 1 + t·rollouts + n holds their
+    first t + 1 words, completed afresh for the n-th time. All are decoded in one batch, which a rollout
+    joins with its reply's state at the step where it branches off, so no prefix is read twice.
+    """
+    count, steps = plan.states.shape
+    device, architecture = plan.states.device, generator.architecture
+    last = generator.word_count + MAX_MESSAGE_TOKENS * architecture.copying
+    choices = generator.choices(torch.arange(END + architecture.templates, last, device=device))
+    replies = torch.arange(count, device=device)
+    owners, state = replies, generator.begin(memory, count)
+    words = torch.full((count, 1), START, device=device)
+    for step in range(steps):
+        if step and rollouts:
+            rows = torch.cat([torch.arange(len(owners), device=device), replies.repeat(rollouts)])
+            owners, state, words = owners[rows], state.rows(rows), words[rows]
+        now, previous = plan.at(step).rows(owners), words[:, -1]
+        probs, state = generator.step(memory.rows(owners), state, previous, now, choices)
+        likeliest, picks = probs.topk(min(top_words, probs.shape[1]))
+        drawn = choices.ids[picks.gather(1, torch.multinomial(likeliest + 1e-30, 1))]
+        over = (now.left_in_sentence == 0) | ((previous == END) | (previous == PAD))[:, None]
+        words = torch.cat([words, drawn.masked_fill(over, PAD)], 1)
+    return words[:, 1:].unflatten(0, (-1, count))
