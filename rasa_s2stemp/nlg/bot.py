@@ -10,8 +10,6 @@ from rasa_s2stemp.store.domain import Responses
 if TYPE_CHECKING:
     from rasa_s2stemp.reply.responder import Responder
 
-_WARM_UP = {"en": "I would like to meet you tomorrow.", "zh": "我想明天和你见面。"}
-
 
 @dataclass(frozen=True)
 class Styles:
@@ -40,7 +38,7 @@ class Bot:
 
 
 def load_styles(model: Model) -> Styles:
-    """Load and warm up a model's styles. Failures are returned in the result, never raised."""
+    """Load a model's styles. Failures are returned in the result, never raised."""
     errors: dict[str | None, S2STempError] = {}
 
     def note(name: str, error: S2STempError) -> None:
@@ -54,8 +52,6 @@ def load_styles(model: Model) -> Styles:
             from rasa_s2stemp.reply.responder import Responder  # Imports torch.
 
             responder = Responder.from_folders(unpacked.styles, on_error=note)
-        for name in responder.styles:
-            responder.reply(_WARM_UP[responder.language(name)], style=name)
     except Exception as error:
         return Styles(errors={None: ModelError(f"Can't load the styles of {model.path.name}: {error}")})
     return Styles(responder, errors)

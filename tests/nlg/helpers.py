@@ -4,6 +4,7 @@ import http.client
 import io
 import json
 import os
+import shutil
 import tarfile
 import time
 from dataclasses import dataclass
@@ -46,6 +47,13 @@ def add_file(tar, name, content):
 
 def make_newest(path):
     os.utime(path, (time.time() + next(_serial),) * 2)
+
+
+def altered(trained_dir, destination, **changes):
+    """A copy of a model folder, with changes to the manifest of its style `question`."""
+    manifest = shutil.copytree(trained_dir, destination) / "question/manifest.json"
+    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), **changes}))
+    return destination
 
 
 def styled(text, style, **settings):

@@ -1,0 +1,107 @@
+import json
+import logging
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from rasa_s2stemp.cli.main import main
+from tests.nlg.helpers import Client, altered, eventually, nlg_request, styled, write_archive
+from tests.toy import MESSAGES
+
+DOMAIN = "responses: {utter_hi: [{text: Hi}]}"
+
+
+@pytest.fixture(autouse=True)
+def bot_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("S2STEMP_TOKEN", raising=False)
+    (tmp_path / "domain.yml").write_text(DOMAIN)
+
+
+@pytest.fixture
+def launch(tmp_path, pytestconfig):
+    """Runs `s2stemp serve` on a free port, with its log in serve.log."""
+
+    def launch(*arguments, **environment):
+        log = tmp_path / "serve.log"
+        command = [sys.executable, "-m", "rasa_s2stemp", "serve", "--port", "0", *arguments]
+        environment = {**os.environ, "PYTHONPATH": str(pytestconfig.rootpath), **environment}
+        with log.open("w") as output:
+            process = cleanup.enter_context(subprocess.Popen(command, stderr=output, env=environment))
+        cleanup.callback(process.kill)
+        eventually(lambda: "/nlg" in log.read_text() or process.poll() is not None, seconds=120)
+        assert process.poll() is None, log.read_text()
+        return process, Client(int(re.search(r"http://127\.0\.0\.1:(\d+)/nlg", log.read_text())[1]))
+
+    with ExitStack() as cleanup:
+        yield launch
+
+
+def refuses_connections(client):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", client.port)) != 0
+
+
+def test_it_serves_the_models_folder_and_logs_no_secret(launch, tmp_path, trained_dir):
+    write_archive(tmp_path / "models/a.tar.gz", {"utter_hi": styled("Hi.", "question")}, trained_dir)
+    process, client = launch("--deadline", "20", S2STEMP_TOKEN="hunter2")
+    request = nlg_request("utter_hi", MESSAGES[0])
+    assert client.send("/nlg?token=hunter3", request)[0] == 401
+    assert client.send("/nlg?token=hunter2", MESSAGES[0])[0] == 400
+    assert client.send("/nowhere?token=hunter2")[0] == 404
+    assert re.fullmatch(r"Hi\. .+\?", client.send("/nlg?token=hunter2", request)[1]["text"])
+    process.send_signal(signal.SIGINT)
+    assert process.wait(20) == 0
+    log = (tmp_path / "serve.log").read_text()
+    assert "hunter" not in log and MESSAGES[0] not in log and "Traceback" not in log
+
+
+def test_sigterm_finishes_a_request_that_has_begun(launch):
+    process, client = launch("--domain", "domain.yml")
+    body = json.dumps(nlg_request("utter_hi")).encode()
+    idle, begun = client.connect(), client.connect()
+    idle.connect()
+    begun.request("POST", "/nlg", body[:10], {"Content-Length": str(len(body))})
+    client.health()
+    process.terminate()
+    eventually(lambda: refuses_connections(client))
+    assert idle.sock.recv(1) == b""
+    begun.send(body[10:])
+    assert json.load(begun.getresponse()) == {"text": "Hi"}
+    assert process.wait(5) == 0
+
+
+def test_authored_responses_need_neither_torch_nor_rasa(launch, tmp_path, trained_dir):
+    write_archive(tmp_path / "models/a.tar.gz", {"utter_hi": styled("Hi.", "question")}, trained_dir)
+    _, client = launch("--no-styling", PYTHONPROFILEIMPORTTIME="1")
+    assert client.ask("utter_hi", MESSAGES[0])["text"] == "Hi."
+    imported = set(re.findall(r"\| +(\w+)$", (tmp_path / "serve.log").read_text(), re.MULTILINE))
+    assert "sanic" in imported and not imported & {"torch", "rasa"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--port 0", "There is no model at models"),
+        ("--port 0 --model domain.yml", "not a Rasa archive"),
+        ("--port 0 --model newer", "newer format"),
+        ("--domain missing.yml", "No such file"),
+        ("--domain domain.yml --port {taken}", "Address already in use"),
+        ("--domain domain.yml --port 70000", "from 0 to 65535"),
+        ("--domain domain.yml --token=", "The token must be"),
+        ("--domain domain.yml --deadline 0", "above 0"),
+    ],
+)
+def test_a_mistake_at_start_up_gets_one_line(arguments, cause, capsys, monkeypatch, trained_dir, tmp_path):
+    altered(trained_dir, tmp_path / "newer", format_version=999)
+    monkeypatch.setattr(logging.root, "handlers", [])  # The command replaces them.
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(["serve", *arguments.format(taken=taken.getsockname()[1]).split()]) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert cause in line

@@ -1,0 +1,183 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from rasa_s2stemp.nlg import worker
+from rasa_s2stemp.nlg.service import _join
+from rasa_s2stemp.reply.result import Reply
+from tests.nlg.helpers import bot_event, eventually, nlg_request, styled
+from tests.toy import MESSAGES
+
+BUTTONS = [{"title": "Undo", "payload": "/undo"}]
+RESPONSES = {
+    "utter_plain": [{"text": "Done."}],
+    "utter_append": [{**styled("Booked for {time}.", "question")[0], "buttons": BUTTONS}],
+    "utter_prepend": styled("Booked for {time}.", "positive", mode="prepend"),
+    "utter_replace": styled("Anything else?", "question", mode="replace"),
+    "utter_replace_fact": styled("Booked for {time}.", "question", mode="replace"),
+    "utter_asking": styled("Shall I book it?", "question"),
+    "utter_half": styled("Done.", "positive", rate=0.5),
+    "utter_card": [{"custom": {"card": 1}, "metadata": {"s2stemp": {"style": "question"}}}],
+}
+
+
+@pytest.fixture
+def client(start, trained_dir):
+    return start(trained_dir, RESPONSES)
+
+
+@pytest.fixture
+def echo(client, replace_model):
+    """A server whose styles reply with the user's message."""
+    replace_model(lambda message: Reply(message, "generated", 0.75))
+    return client
+
+
+def reason(reply):
+    return reply["s2stemp_result"]["reason"]
+
+
+def test_a_real_model_styles_a_response_and_never_repeats_itself(client):
+    first = client.ask("utter_replace", MESSAGES[0])
+    result = first["s2stemp_result"]
+    assert first["text"].endswith("?") and first["text"] != "Anything else?"
+    assert (result["style"], result["reason"]) == ("question", None)
+    assert result["source"] in ("generated", "corpus") and 0 <= result["score"] <= 1
+    assert client.ask("utter_replace", MESSAGES[0], before=[bot_event(first)])["text"] != first["text"]
+
+
+def test_one_action_does_not_repeat_a_remark(client):
+    request = nlg_request("utter_prepend", MESSAGES[0])
+    assert client.post(request)["text"] != client.post(request)["text"]
+
+
+@pytest.mark.parametrize(
+    ("message", "why"),
+    [
+        ("/greet", "payload"),
+        ("EXTERNAL: remind", "payload"),
+        (None, "empty_message"),
+        (100_000, "long_message"),
+    ],
+)
+def test_the_models_own_reasons_are_passed_on(client, message, why):
+    reply = client.ask("utter_prepend", "word " * (message // 5) if isinstance(message, int) else message)
+    result = {"style": "positive", "source": "authored", "score": None, "reason": why}
+    assert reply == {"text": "Booked for noon.", "s2stemp_result": result}
+
+
+def test_the_three_modes_change_only_the_text(echo):
+    assert echo.ask("utter_append", "Who with?") == {
+        "text": "Booked for noon. Who with?",
+        "buttons": BUTTONS,
+        "s2stemp_result": {"style": "question", "source": "generated", "score": 0.75, "reason": None},
+    }
+    assert echo.ask("utter_prepend", "Good {time}!")["text"] == "Good {time}! Booked for noon."
+    assert echo.ask("utter_replace", "Who with?")["text"] == "Who with?"
+    assert echo.ask("utter_plain") == {"text": "Done."}
+
+
+@pytest.mark.parametrize(
+    ("first", "language", "joined"),
+    [("好的。", "zh", "好的。谁？"), ("见 a.cn/b", "zh", "见 a.cn/b 谁？"), ("Done.\n", "en", "Done.\n谁？")],
+)
+def test_joining(first, language, joined):
+    assert _join(first, "谁？", language) == joined
+
+
+def test_an_action_can_opt_in_or_out(echo):
+    assert (
+        echo.ask("utter_plain", "Great!", arguments={"s2stemp": {"style": "positive"}})["text"]
+        == "Done. Great!"
+    )
+    assert echo.ask("utter_prepend", arguments={"s2stemp": False}) == {"text": "Booked for noon."}
+
+
+@pytest.mark.parametrize(
+    ("name", "extra", "why"),
+    [
+        ("utter_replace_fact", {}, "placeholder"),
+        ("utter_prepend", {"arguments": {"s2stemp": {"mode": "replace"}}}, "placeholder"),
+        ("utter_prepend", {"arguments": {"s2stemp": {"style": "cheery"}}}, "unknown_style"),
+        ("utter_prepend", {"arguments": {"s2stemp": {"mode": ["x"]}}}, "bad_settings"),
+        ("utter_prepend", {"arguments": {"s2stemp": {"rate": 0}}}, "rate"),
+        ("utter_prepend", {"arguments": {"text": "Mine."}}, "no_text"),
+        ("utter_card", {}, "no_text"),
+        ("utter_asking", {}, "authored_question"),
+        ("utter_append", {"active_loop": {"name": "meeting_form"}}, "form_active"),
+        ("utter_replace", {"active_loop": {"name": "meeting_form"}}, "form_active"),
+        ("utter_append", {"after": [{"event": "bot", "text": "How are you?"}]}, "already_asked"),
+    ],
+)
+def test_reasons_to_send_the_authored_text(echo, name, extra, why):
+    reply = echo.ask(name, "Who with?", **extra)
+    result = reply.pop("s2stemp_result")
+    assert (result["source"], result["reason"]) == ("authored", why)
+    assert reply == echo.ask(name, arguments={"s2stemp": False})
+
+
+def test_rate_is_a_share_of_replies(echo):
+    reasons = [reason(echo.ask("utter_half")) for _ in range(100)]
+    assert 20 < reasons.count("rate") < 80 and set(reasons) == {"rate", None}
+
+
+def test_one_question_a_turn_across_actions(echo):
+    asked = bot_event(echo.ask("utter_append", "A question that lacks its mark"))
+    assert reason(echo.ask("utter_append", after=[asked])) == "already_asked"
+    assert reason(echo.ask("utter_prepend", after=[asked])) is None
+    assert reason(echo.ask("utter_append", before=[asked])) is None
+
+
+def test_one_question_a_turn_within_an_action(echo):
+    with ThreadPoolExecutor(4) as pool:
+        reasons = [reason(reply) for reply in pool.map(echo.post, [nlg_request("utter_append")] * 4)]
+    assert (reasons.count(None), reasons.count("already_asked")) == (1, 3)
+
+
+def test_a_question_from_any_style_stays_out_of_a_form(echo):
+    form = {"name": "meeting_form"}
+    assert reason(echo.ask("utter_prepend", "Great!", active_loop=form)) is None
+    assert reason(echo.ask("utter_prepend", "Great, no?", active_loop=form)) == "form_active"
+
+
+def test_a_failing_model_is_reported_without_the_users_words(client, replace_model, caplog):
+    message = "my private words"
+    replace_model(lambda message: {}[message])
+    reply = client.ask("utter_prepend", message)
+    assert (reply["text"], reason(reply)) == ("Booked for noon.", "model_error")
+    assert "KeyError" in caplog.text and message not in caplog.text
+    assert client.health()["status"] == "degraded"
+    replace_model(lambda message: Reply("Great!", "corpus", 1.0))
+    assert reason(client.ask("utter_prepend")) is None
+    assert client.health()["status"] == "ok"
+
+
+def test_a_stuck_model_delays_only_styled_replies_and_only_until_the_deadline(
+    start, trained_dir, replace_model, monkeypatch
+):
+    monkeypatch.setattr(worker, "MAX_WAITING", 2)
+    client = start(trained_dir, RESPONSES, deadline=1)
+    stuck, release = threading.Event(), threading.Event()
+    replace_model(lambda message: stuck.set() or release.wait(20))
+    started = time.monotonic()
+    with ThreadPoolExecutor(4) as pool:
+        pending = [pool.submit(client.ask, "utter_prepend")]
+        stuck.wait(5)
+        pending += [pool.submit(client.ask, "utter_prepend") for _ in range(3)]
+        eventually(lambda: any(future.done() for future in pending))
+        assert client.ask("utter_plain") == {"text": "Done."}
+        assert not pending[0].done()
+    release.set()
+    assert time.monotonic() - started < 4
+    assert sorted(reason(future.result()) for future in pending) == ["busy", "timeout", "timeout", "timeout"]
+    assert {future.result()["text"] for future in pending} == {"Booked for noon."}
+
+
+def test_the_switch_turns_all_styling_off(start, trained_dir):
+    client = start(trained_dir, RESPONSES, styling=False)
+    reply = client.ask("utter_prepend", MESSAGES[0])
+    assert (reply["text"], reason(reply)) == ("Booked for noon.", "styling_off")
+    health = client.health()
+    assert (health["status"], health["styling"], health["styles"]) == ("ok", False, [])

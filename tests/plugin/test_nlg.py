@@ -1,0 +1,94 @@
+import asyncio
+import gc
+import threading
+
+import pytest
+
+pytest.importorskip("rasa")
+
+from rasa.core.nlg import NaturalLanguageGenerator
+from rasa.shared.core.domain import Domain
+from rasa.shared.core.events import ActiveLoop, BotUttered, SlotSet, UserUttered
+from rasa.shared.core.slots import TextSlot
+from rasa.shared.core.trackers import DialogueStateTracker
+from rasa.utils.endpoints import EndpointConfig
+
+from rasa_s2stemp.errors import ConfigError
+from tests.nlg.conftest import start  # noqa: F401
+from tests.nlg.helpers import eventually, styled, write_archive
+from tests.toy import MESSAGES
+
+RESPONSES = {
+    "utter_plain": [{"text": "Booked for {time}.", "elements": [{"title": "Room"}]}],
+    "utter_styled": styled("Booked for {time}.", "question"),
+}
+
+
+def create(**settings):
+    """As `rasa run` does it: built with no domain, and given the responses afterwards."""
+    generator = NaturalLanguageGenerator.create(
+        EndpointConfig(type="rasa_s2stemp.S2STempNLG", **settings), None
+    )
+    generator.responses = RESPONSES
+    return generator
+
+
+def generate(generator, name, *events, **arguments):
+    said = [UserUttered(MESSAGES[0], parse_data={"text": MESSAGES[0]}), SlotSet("time", "noon"), *events]
+    tracker = DialogueStateTracker.from_events("ann", said, [TextSlot("time", mappings=[])])
+    return asyncio.run(generator.generate(name, tracker, "rest", domain_responses=RESPONSES, **arguments))
+
+
+def test_it_gives_the_servers_replies(start, tmp_path, trained_dir):  # noqa: F811
+    write_archive(tmp_path / "a.tar.gz", RESPONSES, trained_dir)
+    in_process = create(model=str(tmp_path), deadline=20)
+    over_http = NaturalLanguageGenerator.create(EndpointConfig(f"{start(tmp_path).url}/nlg"), Domain.empty())
+    reasons = []
+    for events in [(), (ActiveLoop("meeting_form"),), (BotUttered("How are you?"),)]:
+        for name in RESPONSES:
+            reply = generate(in_process, name, *events)
+            assert reply == generate(over_http, name, *events)
+        reasons.append(reply["s2stemp_result"]["reason"])
+    assert reasons == [None, "form_active", "already_asked"]
+    assert generate(in_process, "utter_styled", s2stemp=False, time="ten") == {"text": "Booked for ten."}
+    assert generate(in_process, "utter_restart") is None
+
+
+def test_without_a_model_it_answers_as_authored_until_one_arrives(tmp_path, trained_dir, caplog):
+    generator = create(model=str(tmp_path), deadline=20)
+    assert "holds no Rasa archive" in caplog.text
+    assert generate(generator, "utter_styled")["text"] == "Booked for noon."
+    write_archive(tmp_path / "a.tar.gz", RESPONSES, trained_dir)
+    eventually(lambda: generate(generator, "utter_styled")["text"].endswith("?"))
+
+
+def test_styling_can_be_turned_off():
+    assert generate(create(styling=False), "utter_styled")["s2stemp_result"]["reason"] == "styling_off"
+
+
+def test_changing_a_reply_leaves_the_domain_alone():
+    generate(create(styling=False), "utter_plain")["elements"].clear()
+    assert RESPONSES["utter_plain"][0]["elements"]
+
+
+def test_its_threads_end_with_it(tmp_path):
+    before = set(threading.enumerate())
+    generator = create(model=str(write_archive(tmp_path / "a.tar.gz")))
+    threads = set(threading.enumerate()) - before
+    del generator
+    gc.collect()
+    assert threads and not any(thread.is_alive() for thread in threads)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"models": "models"}, "Did you mean 'model'"),
+        ({"model": 3}, "is a path"),
+        ({"deadline": "1s"}, "number of seconds"),
+        ({"styling": "off"}, "true or false"),
+    ],
+)
+def test_a_wrong_setting_is_named(settings, cause):
+    with pytest.raises(ConfigError, match=cause):
+        create(**settings)
