@@ -2,10 +2,13 @@
 
 import argparse
 import asyncio
+import gc
 import ipaddress
 import logging
 import os
 import signal
+import sys
+import warnings
 from contextlib import closing
 from pathlib import Path
 
@@ -51,6 +54,7 @@ def run(args: argparse.Namespace) -> int:
     from rasa_s2stemp.store.domain import read_responses
 
     _configure_logging()
+    _favour_the_event_loop()
     token = check_token(os.environ.get(TOKEN_VARIABLE) if args.token is None else args.token)
     deadline = check_deadline(args.deadline)
     responses = read_responses(args.domain) if args.domain else None
@@ -59,6 +63,7 @@ def run(args: argparse.Namespace) -> int:
 
     with listen(args.host, args.port) as listener, closing(Service(catalog, deadline)) as service:
         catalog.load()
+        gc.freeze()  # A collection that walks torch's objects stalls every request for 0.3 s.
         catalog.watch()
         host, port = listener.getsockname()[:2]
         if token is None and not ipaddress.ip_address(host).is_loopback:
@@ -76,7 +81,17 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _favour_the_event_loop() -> None:
+    """Keep authored replies prompt while the model's thread is busy."""
+    from sanic.server import try_use_uvloop
+
+    try_use_uvloop()
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # Otherwise torch spins on every core.
+    sys.setswitchinterval(0.0005)  # After each system call, the loop may wait this long for the GIL.
+
+
 def _configure_logging() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", force=True)
     logging.getLogger("rasa_s2stemp").setLevel(logging.INFO)
     logging.getLogger("sanic").setLevel(logging.CRITICAL)  # Its messages quote URLs, and so tokens.
+    warnings.simplefilter("ignore", DeprecationWarning)  # Importing Sanic turns them on for every library.

@@ -12,8 +12,9 @@ from rasa_s2stemp.errors import ModelError, S2STempError
 from rasa_s2stemp.nlg.bot import Bot, Styles, load_styles
 from rasa_s2stemp.nlg.logs import log_failure, logger, warn_once
 from rasa_s2stemp.nlg.options import review
-from rasa_s2stemp.store.archive import MANIFEST, list_models, read_model, style_folders
+from rasa_s2stemp.store.archive import list_models, read_model, style_folders
 from rasa_s2stemp.store.domain import Responses, responses_of
+from rasa_s2stemp.store.manifest import FILE_NAME
 
 POLL_SECONDS = 2.0
 OVERLAP_SECONDS = 30.0  # How long a second archive stays loaded after Rasa last named it.
@@ -205,11 +206,20 @@ class Catalog:
             self._loaded = [bot for bot in self._loaded if bot in keep]
             for bot in unused:
                 bot.styles = None
-            gc.collect()
+            _collect_garbage()
+
+
+def _collect_garbage() -> None:
+    """An encoder has reference cycles, and the server has frozen the first one out of collections."""
+    frozen = gc.get_freeze_count()
+    gc.unfreeze()
+    gc.collect()
+    if frozen:
+        gc.freeze()
 
 
 def _version(model: Path) -> Version:
-    files = [folder / MANIFEST for folder in style_folders(model)] if model.is_dir() else [model]
+    files = [folder / FILE_NAME for folder in style_folders(model)] if model.is_dir() else [model]
     return model, tuple((stat.st_mtime_ns, stat.st_size) for stat in map(Path.stat, files))
 
 

@@ -19,12 +19,12 @@ class RequestError(S2STempError):
 
 # Custom actions can put anything into an event, and it stays in the tracker. So that one odd event
 # can't silence a conversation for good, an event's values are of any type.
-class EventMetadata(Struct):
+class EventMetadata(Struct, gc=False):
     model_id: Any = None
     s2stemp_result: Any = None
 
 
-class Event(Struct):
+class Event(Struct, gc=False):
     event: Any = None
     text: Any = None
     timestamp: Any = None

@@ -17,11 +17,11 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any, cast
 
 from rasa_s2stemp.errors import ModelError
+from rasa_s2stemp.store.manifest import FILE_NAME
 
 logger = logging.getLogger(__name__)
 
 COMPONENT_CLASS = "rasa_s2stemp.plugin.component.S2STempComponent"
-MANIFEST = "manifest.json"
 MAX_MEMBERS = 50_000
 MAX_METADATA_BYTES = 64 * 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
@@ -85,9 +85,9 @@ def list_models(path: Path) -> list[Path]:
 
 def style_folders(folder: Path) -> list[Path]:
     """The folder itself if it is a style, and otherwise the styles directly inside it."""
-    if (folder / MANIFEST).is_file():
+    if (folder / FILE_NAME).is_file():
         return [folder]
-    manifests = sorted(folder.glob(f"*/{MANIFEST}"))
+    manifests = sorted(folder.glob(f"*/{FILE_NAME}"))
     return [manifest.parent for manifest in manifests if not manifest.parent.name.startswith(".")]
 
 

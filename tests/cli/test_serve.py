@@ -35,7 +35,7 @@ def launch(tmp_path, pytestconfig):
         with log.open("w") as output:
             process = cleanup.enter_context(subprocess.Popen(command, stderr=output, env=environment))
         cleanup.callback(process.kill)
-        eventually(lambda: "/nlg" in log.read_text() or process.poll() is not None, seconds=120)
+        eventually(lambda: "Answering" in log.read_text() or process.poll() is not None, seconds=120)
         assert process.poll() is None, log.read_text()
         return process, Client(int(re.search(r"http://127\.0\.0\.1:(\d+)/nlg", log.read_text())[1]))
 
@@ -59,7 +59,8 @@ def test_it_serves_the_models_folder_and_logs_no_secret(launch, tmp_path, traine
     process.send_signal(signal.SIGINT)
     assert process.wait(20) == 0
     log = (tmp_path / "serve.log").read_text()
-    assert "hunter" not in log and MESSAGES[0] not in log and "Traceback" not in log
+    assert "hunter" not in log and MESSAGES[0] not in log
+    assert "Traceback" not in log and "DeprecationWarning" not in log
 
 
 def test_sigterm_finishes_a_request_that_has_begun(launch):
@@ -100,7 +101,9 @@ def test_authored_responses_need_neither_torch_nor_rasa(launch, tmp_path, traine
 )
 def test_a_mistake_at_start_up_gets_one_line(arguments, cause, capsys, monkeypatch, trained_dir, tmp_path):
     altered(trained_dir, tmp_path / "newer", format_version=999)
-    monkeypatch.setattr(logging.root, "handlers", [])  # The command replaces them.
+    # The command sets up a process of its own, and this one is shared.
+    monkeypatch.setattr(logging.root, "handlers", [])
+    monkeypatch.setattr("rasa_s2stemp.cli.serve._favour_the_event_loop", lambda: None)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["serve", *arguments.format(taken=taken.getsockname()[1]).split()]) == 2
     [line] = capsys.readouterr().err.splitlines()
