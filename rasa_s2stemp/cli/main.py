@@ -7,13 +7,15 @@ import sys
 from collections.abc import Sequence
 
 from rasa_s2stemp import __version__
-from rasa_s2stemp.cli import generate, serve, train
+from rasa_s2stemp.cli import evaluate, generate, serve, templates, train
 from rasa_s2stemp.errors import S2STempError
 
 _COMMANDS = {
     "train": (train, "train a style without Rasa"),
     "generate": (generate, "reply to a message, or to each line of standard input"),
     "serve": (serve, "answer Rasa's NLG requests"),
+    "evaluate": (evaluate, "score a style on test pairs"),
+    "templates": (templates, "show the templates that a style learned"),
 }
 
 

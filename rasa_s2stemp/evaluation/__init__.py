@@ -1,0 +1,1 @@
+"""Measuring a style: automatic measures, blind ratings and reports."""

@@ -1,0 +1,130 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from rasa_s2stemp.cli.main import main
+from tests import toy
+
+
+@pytest.fixture
+def s2stemp(capsys, trained_dir):
+    def run(command, *arguments, code=0):
+        model = [] if command == "train" else ["--model", trained_dir, "--style", "question"]
+        assert main([command, *map(str, [*model, *arguments])]) == code
+        captured = capsys.readouterr()
+        return captured.err if code else captured.out
+
+    return run
+
+
+def test_two_styles_share_a_folder_and_answer_lines_of_stdin(tmp_path, s2stemp):
+    (tmp_path / "settings.yml").write_text("preset: paper\nthreshold: 0\n")
+    for style in toy.PATTERNS:
+        files = toy.write(tmp_path, style)
+        flags = [
+            "--corpus",
+            files["corpus"],
+            "--pairs",
+            files["pairs"],
+            "--config",
+            tmp_path / "settings.yml",
+        ]
+        s2stemp("train", "--style", style, *flags, "--preset", "tiny", "--out", tmp_path / "out")
+    command = [
+        sys.executable,
+        "-m",
+        "rasa_s2stemp",
+        "generate",
+        "--model",
+        tmp_path / "out",
+        "--style",
+        "positive",
+    ]
+    output = subprocess.check_output(
+        [*command, "--json"], input=b"\xef\xbb\xbfI am working on the garden\r\n\n\xff\n"
+    )
+    answered, empty, garbled = map(json.loads, output.splitlines())
+    assert "garden" in answered["text"]
+    assert set(answered["segments"][0]) == {"text", "state"}
+    assert empty == {
+        "text": None,
+        "source": "authored",
+        "score": None,
+        "segments": [],
+        "reason": "empty_message",
+    }
+    assert garbled["text"] is None
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["positive", "question"]
+
+
+def test_plain_replies_stay_in_step_with_the_messages(s2stemp, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"/greet\nI am working on the exam\n")))
+    declined, answered = s2stemp("generate").splitlines()
+    assert declined == ""
+    assert "the exam" in answered
+
+
+def test_explain_shows_scores_and_guards(s2stemp):
+    reply, best, *_, worst = s2stemp("generate", "--explain", toy.MESSAGES[0]).splitlines()
+    assert 0 < float(best.split()[0]) < 1
+    assert f"[{reply.split()[0]}" in best
+    assert worst.split()[0] in ("not_fluent", "not_in_style")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["generate", "--style", "questoin", "hi"], "Did you mean 'question'?"),
+        (["generate", "--model", "nowhere", "hi"], "There is no model at nowhere"),
+        (["train", "--style", "a", "--corpus", "nowhere.txt", "--out", "x"], "Can't read nowhere.txt"),
+        (
+            ["train", "--style", "a", "--corpus", "a", "--preset", "papr", "--out", "x"],
+            "Did you mean 'paper'?",
+        ),
+        (["templates", "word " * 31], "this has 31"),
+    ],
+)
+def test_a_mistake_gets_one_line(s2stemp, arguments, message):
+    [line] = s2stemp(*arguments, code=2).splitlines()
+    assert message in line
+
+
+def test_templates_shows_phrases_and_segments_any_sentence(s2stemp):
+    overview = s2stemp("templates")
+    assert "the budget" in overview
+    assert "(16 sentences)" in overview
+    segmented = s2stemp("templates", "How is the old telescope going?")
+    assert any("the old telescope" in segment for segment in segmented.split("]"))
+
+
+def test_evaluation_from_pairs_to_ratings(s2stemp, tmp_path):
+    hostile = "=1+1 <script>alert(1)</script> we talked about the budget"
+    pairs = [
+        (m, f"How is the {t} going?") for m, t in zip([hostile, *toy.MESSAGES[1:]], toy.THINGS, strict=True)
+    ]
+    (tmp_path / "test.tsv").write_text("".join(f"{m}\t{r}\n" for m, r in [*pairs, ("/greet", "Why?")]))
+    flags, sheet = ["--pairs", tmp_path / "test.tsv", "--out", tmp_path], tmp_path / "sheet.csv"
+    assert "Declined: payload 1." in s2stemp("evaluate", *flags, "--sheet", sheet)
+    assert "may hold ratings" in s2stemp("evaluate", *flags, "--sheet", sheet, code=2)
+    page = (tmp_path / "s2stemp-question.html").read_text(encoding="utf-8")
+    assert "<script>" not in page
+    assert all(part in page for part in ("&lt;script&gt;", "<polyline", "<mark"))
+
+    header, *rows = csv.reader(sheet.read_text(encoding="utf-8-sig").splitlines())
+    assert header == ["id", "message", "reply", "sensible", "specific"]
+    assert f"'{hostile}" in [row[1] for row in rows]
+    for rater, (yes, no) in {"a.csv": ("1", "0"), "b.csv": ("Yes", "no")}.items():
+        with (tmp_path / rater).open("w", newline="", encoding="utf-16") as file:
+            on_topic = [any(thing in row[1] and thing in row[2] for thing in toy.THINGS) for row in rows]
+            rated = [[*row[:3], yes if good else no, yes] for row, good in zip(rows, on_topic, strict=True)]
+            csv.writer(file, delimiter=";").writerows([header, *rated])
+    output = s2stemp("evaluate", *flags, "--ratings", tmp_path / "a.csv", tmp_path / "b.csv")
+    assert "Fleiss' kappa for sensible: 1.00." in output
+    systems = json.loads((tmp_path / "s2stemp-question.json").read_text(encoding="utf-8"))["systems"]
+    assert systems["model"]["answered"] == systems["nearest, same rate"]["answered"] == 16 / 17
+    assert (systems["model"]["sensible"], systems["model"]["rated"], systems["human"]["bleu-1"]) == (1, 16, 1)
+    assert systems["constant"]["sensible"] == systems["constant"]["distinct"] == 1 / 17
