@@ -11,6 +11,7 @@ from rasa_s2stemp.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
 MAX_REPLY_TOKENS = 30
 MAX_MESSAGE_TOKENS = 50
+NO_STATE = -1
 
 
 def pad(rows: Sequence[Sequence[int]], device: torch.device | None = None) -> Tensor:
@@ -47,6 +48,11 @@ class MessageWords:
 def known(ids: Tensor, words: int) -> Tensor:
     """Ids of a vocabulary of ``words``, with UNKNOWN for each id that a message added."""
     return ids.masked_fill(ids >= words, UNKNOWN)
+
+
+def unguided(length: int) -> Template:
+    """No template, for a reply of at most this many tokens. Such a reply ends itself with END."""
+    return ((NO_STATE, length),)
 
 
 class Messages(NamedTuple):

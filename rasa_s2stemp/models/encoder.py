@@ -77,6 +77,12 @@ class PretrainedEncoder:
             vectors = self._model.encode(list(texts), batch_size=64, show_progress_bar=False)
         return functional.normalize(torch.from_numpy(vectors).float())
 
+    def piece_vectors(self, text: str) -> Tensor:
+        """The rows of the model's embedding table for the text's word pieces."""
+        with self._lock:
+            ids = self._model.tokenizer.encode(text, add_special_tokens=False)
+        return self._model[0].auto_model.get_input_embeddings().weight.detach()[ids]
+
     def save(self, folder: Path) -> None:
         self._model.save(str(folder), create_model_card=False)
 

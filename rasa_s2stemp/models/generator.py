@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rasa_s2stemp.models.architecture import Architecture
-from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS, Messages, Plan, known
+from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS, NO_STATE, Messages, Plan, known
 from rasa_s2stemp.models.prior import EmissionCell, Prior
 from rasa_s2stemp.models.semimarkov import IMPOSSIBLE
 from rasa_s2stemp.text.vocabulary import PAD, START
@@ -91,26 +91,28 @@ class Generator(nn.Module):
         return Memory(messages.words, values, self.key(values), summary)
 
     def begin(self, memory: Memory, rows: int) -> State:
-        segment = memory.summary.new_zeros(rows, self.architecture.prior_size)
-        return State(segment, memory.summary.tanh().expand(rows, -1))
+        segment = torch.zeros(rows, self.architecture.prior_size, device=memory.words.device)
+        return State(segment, memory.summary.float().tanh().expand(rows, -1))
 
     def decode(self, memory: Memory, state: State, previous: Tensor, plan: Plan) -> tuple[Readout, State]:
         """Run T steps, given each step's previous word, (B, T), and its part of the plan."""
-        inputs, segment = self.cell.words(known(previous, self.word_count)), state.segment
-        if self.architecture.templates:
-            inputs, segment = self._emission_states(previous, segment, plan)
+        guided = (plan.states != NO_STATE)[:, :, None]
+        inputs, segment = self._emission_states(previous, state.segment, plan)
+        inputs = torch.where(guided, inputs, self.cell.words(known(previous, self.word_count)))
         if self.architecture.informed:
-            extra = self._embed(previous) + memory.summary[:, None]
-            if self.architecture.templates:
-                extra = extra + self.segment_countdown(plan.left_in_segment)
-                extra = extra + self.sentence_countdown(plan.left_in_sentence.clamp(max=MAX_REPLY_TOKENS))
-            inputs = torch.cat([inputs, extra], 2)
+            countdown = self.segment_countdown(plan.left_in_segment * guided.squeeze(2))
+            countdown = countdown + self.sentence_countdown(plan.left_in_sentence.clamp(max=MAX_REPLY_TOKENS))
+            inputs = torch.cat(
+                [inputs, self._embed(previous) + memory.summary[:, None] + countdown * guided], 2
+            )
         outputs, sentence = self.decoder(self.dropout(inputs), state.sentence[None].contiguous())
 
         energies = self.energy((self.query(outputs)[:, :, None] + memory.keys[:, None]).tanh()).squeeze(3)
-        attention = energies.masked_fill((memory.words == PAD)[:, None], IMPOSSIBLE).softmax(2)  # (B, T, L)
+        attention = (
+            energies.float().masked_fill((memory.words == PAD)[:, None], IMPOSSIBLE).softmax(2)
+        )  # (B, T, L)
         features = torch.cat([outputs, attention @ memory.values], 2)
-        copy = attention * (self.copy_gate(features).sigmoid() if self.architecture.copying else 0)
+        copy = attention * (self.copy_gate(features).float().sigmoid() if self.architecture.copying else 0)
         if self.architecture.informed:
             summary = memory.summary[:, None].expand_as(outputs)
             features = self.merge(self.dropout(torch.cat([features, summary], 2)))
@@ -157,9 +159,10 @@ class Generator(nn.Module):
         return self.cell.words(words)
 
     def _emission_states(self, previous: Tensor, hidden: Tensor, plan: Plan) -> tuple[Tensor, Tensor]:
-        projected = self.cell.project(plan.states, known(previous, self.word_count))
+        states = plan.states.clamp(min=0)
+        projected = self.cell.project(states, known(previous, self.word_count))
         outputs = []
         for inputs, starts in zip(projected.unbind(1), plan.starts.unbind(1), strict=True):
             hidden = self.cell(inputs, hidden * (1 - starts[:, None]))
             outputs.append(hidden)
-        return torch.stack(outputs, 1) * self.cell.gate(plan.states), hidden
+        return torch.stack(outputs, 1) * self.cell.gate(states), hidden

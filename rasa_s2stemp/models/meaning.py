@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import torch
 from torch import Tensor
 from torch.nn import functional
 
@@ -18,13 +17,14 @@ class Meaning:
     messages: Tensor  # (P, E) of the pairs' messages
     replies: Tensor  # (P,) which training sentence answered each
     expectation: Tensor  # (E + 1, E) an affine map from a message's vector to its reply's
-    bad_news: Tensor  # (E + 1,) a logistic classifier; empty unless the style is a positive one
+    bad_news: Tensor  # (E + 1,) a linear classifier; empty unless the style is a positive one
 
     def expected_reply(self, message: Tensor) -> Tensor:
         return functional.normalize(message @ self.expectation[:-1] + self.expectation[-1], dim=-1)
 
-    def bad_news_chance(self, messages: Tensor) -> Tensor:
-        return torch.sigmoid(messages @ self.bad_news[:-1] + self.bad_news[-1])
+    def is_bad_news(self, messages: Tensor) -> bool:
+        """Whether any of the vectors, (B, E), is."""
+        return bool((messages @ self.bad_news[:-1] + self.bad_news[-1] > 0).any())
 
     def estimate(self, sentences: Sequence[Sequence[int]]) -> Tensor:
         """Sentence vectors from word ids, hundreds of times faster than from the encoder: (B, E)."""

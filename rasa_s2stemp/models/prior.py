@@ -38,7 +38,8 @@ class EmissionCell(nn.Module):
         gates_in, new_in = projected.split([2 * size, size], -1)
         gates_hidden, new_hidden = self.from_hidden(hidden).split([2 * size, size], -1)
         reset, update = (gates_in + gates_hidden).sigmoid().chunk(2, -1)
-        return torch.lerp(torch.addcmul(new_in, reset, new_hidden).tanh(), hidden, update)
+        new = torch.addcmul(new_in, reset, new_hidden).tanh()
+        return torch.lerp(new.float(), hidden, update.float())
 
     def gate(self, states: Tensor) -> Tensor:
         return self.gates(states).sigmoid()

@@ -1,5 +1,6 @@
 """The built-in style checks, and the lexicons' view of a text's mood."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from rasa_s2stemp.text.tokens import is_stop, is_word
 from rasa_s2stemp.text.words import word_list
 
-_NEGATIONS = frozenset(("不", "没", "没有", "别", "不是", "不太", "不会", "不够", "未"))
+_NEGATED = re.compile("(?:[不没未]|(?<![特分告个])别).{0,2}$")
 
 
 @cache
@@ -18,8 +19,9 @@ def _vader() -> Any:
 
 
 @cache
-def _chinese_lexicon() -> dict[str, int]:
-    return dict.fromkeys(word_list("positive_zh"), 1) | dict.fromkeys(word_list("negative_zh"), -1)
+def _chinese_lexicon() -> tuple[dict[str, int], re.Pattern[str]]:
+    signs = dict.fromkeys(word_list("positive_zh"), 1) | dict.fromkeys(word_list("negative_zh"), -1)
+    return signs, re.compile("|".join(sorted(signs, key=len, reverse=True)))
 
 
 def mood(tokens: Sequence[str], language: str) -> tuple[float, bool]:
@@ -28,11 +30,11 @@ def mood(tokens: Sequence[str], language: str) -> tuple[float, bool]:
         # "Like" is far more often a preposition or a filler than praise.
         scores = _vader().polarity_scores(" ".join(token for token in tokens if token.lower() != "like"))
         return scores["compound"], scores["neg"] > 0
-    signs = []
-    for position, token in enumerate(tokens):
-        joined = "".join(tokens[position : position + 2])
-        if sign := _chinese_lexicon().get(token) or _chinese_lexicon().get(joined):
-            signs.append(-sign if _NEGATIONS.intersection(tokens[max(position - 2, 0) : position]) else sign)
+    (lexicon, pattern), signs, read = _chinese_lexicon(), [], 0
+    text = "".join(tokens)
+    for match in pattern.finditer(text):
+        signs.append(lexicon[match[0]] * (-1 if _NEGATED.search(text, read, match.start()) else 1))
+        read = match.end()
     return sum(signs) / (len(signs) + 1), -1 in signs
 
 

@@ -1,6 +1,6 @@
 """Finding the sentences that might answer a message: retrieved, and generated along their templates."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from random import Random
@@ -8,9 +8,10 @@ from random import Random
 import torch
 from torch import Tensor
 
-from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS, Plan
+from rasa_s2stemp.models.batches import Plan, unguided
 from rasa_s2stemp.models.generator import Memory
 from rasa_s2stemp.models.semimarkov import Template
+from rasa_s2stemp.reply.adapting import Adapter
 from rasa_s2stemp.reply.guards import Guards
 from rasa_s2stemp.reply.message import Message
 from rasa_s2stemp.reply.pool import TemplatePool
@@ -18,10 +19,12 @@ from rasa_s2stemp.reply.search import beam_search
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.tokens import wording
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS, END
-from rasa_s2stemp.text.words import is_fact
+from rasa_s2stemp.text.words import is_content, is_fact, part_of_speech
 
 _NEIGHBOURS = 100  # looked at for each of the three searches
 _RETRIEVED = 24
+_GENERIC = 6
+_ADAPTED = 16
 _TEMPLATES = 24
 _COMMON_TEMPLATES = 4
 _LONGEST_GENERATED = 12
@@ -35,6 +38,7 @@ class Draft:
     tokens: tuple[str, ...]
     template: Template
     sentence: int | None  # which training sentence it is, if it is one
+    adapted: bool = False  # one of them, with a phrase of the message copied in
 
 
 class Drafter:
@@ -44,6 +48,10 @@ class Drafter:
         self._by_wording: dict[tuple[str, ...], int] = {}
         for index in sorted(range(len(style.sentences)), key=style.counts.__getitem__):
             self._by_wording[wording(style.sentences[index])] = index
+        self._generic = torch.tensor(
+            [index for index, sentence in enumerate(style.sentences) if _is_generic(sentence)],
+            dtype=torch.long,
+        )
         # The generator may write a name, number or date only by taking it from the message.
         self._free_words = torch.tensor(
             [
@@ -65,9 +73,11 @@ class Drafter:
             words = style.vocabulary.encode(token for index in nearest for token in style.sentences[index])
             words += range(min(_COMMON_WORDS, len(style.vocabulary)))
             drafts += self._generate(message, memory, templates, words, _BEAM)
+            drafts += islice(self._adapt(message, nearest[:_RETRIEVED]), _ADAPTED)
         if "corpus" in sources:
             usable = (index for index in nearest if not guards.invents_fact(style.sentences[index]))
-            drafts += map(self._stored, islice(usable, _RETRIEVED))
+            generic = [index for index in self._fitting_generic(message.vector) if index != hidden]
+            drafts += map(self._stored, chain(islice(usable, _RETRIEVED), generic))
         return list({wording(draft.tokens): draft for draft in drafts}.values())
 
     def sampled(self, message: Message, memory: Memory) -> list[Draft]:
@@ -76,12 +86,18 @@ class Drafter:
         return self._generate(message, memory, [template], range(len(self._free_words)), _PAPER_BEAM)[:1]
 
     def _nearest(self, vector: Tensor) -> list[int]:
-        """In turn: the sentences nearest to the message, to its expected reply, and its neighbours' replies."""
+        """In turn: sentences nearest to the message, to its expected reply, and its neighbours' replies."""
         meaning = self._style.meaning
         direct, expected = torch.stack([vector, meaning.expected_reply(vector)]) @ meaning.sentences.T
         lists = _top(direct), _top(expected), meaning.replies[_top(meaning.messages @ vector)]
         merged = chain.from_iterable(zip_longest(*(indices.tolist() for indices in lists)))
         return [index for index in dict.fromkeys(merged) if index is not None]
+
+    def _fitting_generic(self, vector: Tensor) -> list[int]:
+        """Sentences with no topic are near to no message, but beat one on the wrong topic."""
+        meaning = self._style.meaning
+        fit = meaning.sentences[self._generic] @ meaning.expected_reply(vector)
+        return self._generic[_top(fit)[:_GENERIC]].tolist()
 
     def _generate(
         self,
@@ -95,7 +111,11 @@ class Drafter:
         ids = torch.tensor(list(words))
         offered = [*ids[self._free_words[ids]].tolist(), *message.words.ids]
         if not generator.architecture.templates:
-            templates, width, offered = [_whole(MAX_REPLY_TOKENS)], width * len(templates), [*offered, END]
+            templates, width, offered = (
+                [unguided(_LONGEST_GENERATED + 1)],
+                width * len(templates),
+                [*offered, END],
+            )
         choices = generator.choices(torch.tensor(offered))
         drafts = []
         for template, replies in zip(
@@ -106,16 +126,27 @@ class Drafter:
                 if (index := self._by_wording.get(wording(tokens))) is not None:
                     drafts.append(self._stored(index))
                 elif tokens:
-                    fitted = template if generator.architecture.templates else _whole(len(tokens))
+                    fitted = template if generator.architecture.templates else unguided(len(tokens))
                     drafts.append(Draft(tokens, fitted, None))
         return drafts
+
+    def _adapt(self, message: Message, sentences: Iterable[int]) -> Iterator[Draft]:
+        style, architecture = self._style, self._style.manifest.architecture
+        if not (architecture.templates and architecture.copying):
+            return
+        adapter = Adapter(message.tokens, style.manifest.language, architecture.longest_segment)
+        for index in sentences:
+            for tokens, template in adapter.adapt(style.sentences[index], style.templates[index]):
+                stored = self._by_wording.get(wording(tokens))
+                yield Draft(tokens, template, None, adapted=True) if stored is None else self._stored(stored)
 
     def _stored(self, index: int) -> Draft:
         return Draft(self._style.sentences[index], self._style.templates[index], index)
 
 
-def _whole(length: int) -> Template:
-    return ((0, length),)
+def _is_generic(sentence: Sequence[str]) -> bool:
+    """It has no noun and no verb of its own, as in "How do you feel about that?" or "That's great!"."""
+    return all(part_of_speech(token) in ("JJ", "a") for token in sentence if is_content(token))
 
 
 def _top(scores: Tensor) -> Tensor:

@@ -9,10 +9,12 @@ from torch.nn import functional
 
 from rasa_s2stemp.models.batches import Plan, pad
 from rasa_s2stemp.models.generator import Memory
-from rasa_s2stemp.models.ngram import NGramModel
+from rasa_s2stemp.reply.clashes import Clashes
 from rasa_s2stemp.reply.drafts import Draft
+from rasa_s2stemp.reply.fluency import Fluency
 from rasa_s2stemp.reply.message import Message
 from rasa_s2stemp.store.style import Style
+from rasa_s2stemp.text.shapes import find_nouns
 from rasa_s2stemp.text.tokens import wording
 from rasa_s2stemp.text.vocabulary import UNKNOWN
 from rasa_s2stemp.text.words import is_content, stem
@@ -21,13 +23,17 @@ _PRECEDENTS = 20
 
 
 def measure(
-    style: Style, ngrams: NGramModel, message: Message, memory: Memory, drafts: Sequence[Draft]
+    style: Style, fluency: Fluency, message: Message, memory: Memory, drafts: Sequence[Draft]
 ) -> dict[str, Tensor]:
     """Each feature's value for each draft."""
     ids = [style.vocabulary.encode(draft.tokens) for draft in drafts]
+    clashes = Clashes(message.tokens, style.manifest.language)
     rows = [
-        _fluency(style, ngrams, d, i) | _grounding(style, message, d)
-        for d, i in zip(drafts, ids, strict=True)
+        _origin(style, draft)
+        | fluency.measure(draft.tokens, new=draft.sentence is None)
+        | _grounding(style, message, draft)
+        | clashes.measure(draft.tokens)
+        for draft in drafts
     ]
     return {
         **{name: torch.tensor([row[name] for row in rows]) for name in rows[0]},
@@ -36,15 +42,12 @@ def measure(
     }
 
 
-def _fluency(style: Style, ngrams: NGramModel, draft: Draft, ids: list[int]) -> dict[str, float]:
-    log_probs = ngrams.log_probs(ids)
+def _origin(style: Style, draft: Draft) -> dict[str, float]:
     return {
-        "new": float(draft.sentence is None),
+        "written": float(draft.sentence is None and not draft.adapted),
+        "adapted": float(draft.adapted),
         "familiarity": 0.0 if draft.sentence is None else math.log(style.counts[draft.sentence]),
-        "length": len(ids) / 10,
-        "fluency": sum(log_probs) / len(log_probs),
-        "unseen_bigrams": float(sum(ngrams.unseen(ids, 2))),
-        "unseen_trigrams": float(sum(ngrams.unseen(ids, 3))),
+        "length": len(draft.tokens) / 10,
     }
 
 
@@ -58,12 +61,26 @@ def _grounding(style: Style, message: Message, draft: Draft) -> dict[str, float]
         1.0 if word == UNKNOWN else 1 - 2.5 * min(max(near, 0), 0.4)
         for word, near in zip(own, nearness, strict=True)
     ]
+    nouns = find_nouns(draft.tokens, style.manifest.language)
+    foreign = [noun for noun in nouns if stem(draft.tokens[noun.end - 1]) not in said]
+    heads = style.vocabulary.encode(draft.tokens[noun.end - 1] for noun in foreign)
+    heads = (functional.normalize(style.meaning.words[heads]) @ message.vector).tolist()
     return {
         "takes_up": float(len(own) < len(content)),
         "adds_nothing": float(bool(content) and not own),
         "generic": float(not content),
         "repeated_words": float(len(content) - len(own)),
         "foreign_words": float(sum(distances)),
+        "foreign_nouns": float(len(foreign)),
+        "foreign_definite": float(
+            sum(draft.tokens[n.start - 1].lower() in ("the", "your", "that", "their") for n in foreign)
+        ),
+        "foreign_noun_distance": float(sum(1 - 2 * min(max(near, 0), 0.5) for near in heads)),
+        "shared_noun": float(len(foreign) < len(nouns)),
+        "fragment": float(
+            "," in draft.tokens or (not draft.tokens[0][0].isupper() and draft.sentence is not None)
+        ),
+        "message_topics": math.log(1 + sum(map(is_content, message.tokens))),
     }
 
 
@@ -83,6 +100,8 @@ def _relevance(
         "relevance": relevance,
         "too_close": (relevance - 0.6).clamp(min=0),
         "expectation": vectors @ meaning.expected_reply(message.vector),
+        "typicality": vectors @ functional.normalize(meaning.sentences[:2000].mean(0), dim=0),
+        "nearest_message": functional.pad(nearness, (0, 1)).amax().expand(len(drafts)),
         "precedent": functional.pad(precedents, (0, 1)).amax(1),
     }
 
@@ -90,8 +109,7 @@ def _relevance(
 def _networks(style: Style, message: Message, memory: Memory, drafts: Sequence[Draft]) -> dict[str, Tensor]:
     encode = message.words.encode if style.manifest.architecture.copying else style.vocabulary.encode
     replies = pad([encode(draft.tokens) for draft in drafts])
-    plan = Plan.of([draft.template for draft in drafts])
-    log_probs = style.generator.log_probs(memory, replies, plan)
+    log_probs = style.generator.log_probs(memory, replies, Plan.of([draft.template for draft in drafts]))
     return {
         "likelihood": log_probs.sum(1) / 10,
         "weakest_word": log_probs.amin(1) / 5,

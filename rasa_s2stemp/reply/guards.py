@@ -7,7 +7,7 @@ from rasa_s2stemp.store.manifest import Manifest
 from rasa_s2stemp.text.chinese import HAN
 from rasa_s2stemp.text.tokens import is_word, tokenize, wording
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS
-from rasa_s2stemp.text.words import bare, is_content, is_fact, stem, word_list
+from rasa_s2stemp.text.words import bare, is_fact, stem, word_list
 
 _PAIRED = ("()", "[]", "{}", "《》", "【】")
 _PRONOUNS = frozenset(("i", "me", "my", "am", "you", "your", "are", "we", "our", "我", "你"))
@@ -70,18 +70,6 @@ class Guards:
 
     def _run(self, tokens: Sequence[str]) -> str:
         return "".join(wording(tokens)) if self._language == "zh" else f" {' '.join(wording(tokens))} "
-
-
-def stutters(tokens: Sequence[str]) -> bool:
-    """Whether a sentence repeats itself, as generated ones do: a content word, or two words in a row."""
-    words = wording(tokens)
-    content = [stem(word) for word in words if is_content(word)]
-    bigrams = list(zip(words, words[1:], strict=False))
-    return (
-        len(set(content)) < len(content)
-        or len(set(bigrams)) < len(bigrams)
-        or any(a == b for a, b in bigrams)
-    )
 
 
 def _is_unpaired(tokens: Sequence[str]) -> bool:

@@ -13,7 +13,6 @@ from rasa_s2stemp.text.words import is_known
 
 MAX_MESSAGE_CHARACTERS = 1000
 _KNOWN_SHARE = 0.6
-_BAD_NEWS_CHANCE = 0.4
 _BAD_MOOD = -0.4
 _MOST_SENTENCES = 6
 
@@ -48,8 +47,7 @@ def read_message(text: str, style: Style) -> Message:
         parts += [sentence for sentence in sentences if len(sentence) > 3]
     vectors = style.encoder.encode([detokenize(part, language) for part in parts])
     if cheerful and (
-        style.meaning.bad_news_chance(vectors).max() >= _BAD_NEWS_CHANCE
-        or any(mood(part, language)[0] <= _BAD_MOOD for part in parts)
+        style.meaning.is_bad_news(vectors) or any(mood(part, language)[0] <= _BAD_MOOD for part in parts)
     ):
         raise Declined("bad_news")
     return Message(tuple(tokens), MessageWords(style.vocabulary, tokens), vectors[0])

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 import torch
 from torch import Tensor
 
 from rasa_s2stemp.models.batches import Messages
-from rasa_s2stemp.models.ngram import NGramModel
 from rasa_s2stemp.reply import ranking
 from rasa_s2stemp.reply.drafts import Draft, Drafter
 from rasa_s2stemp.reply.features import measure
-from rasa_s2stemp.reply.guards import BlockList, Guards, stutters
+from rasa_s2stemp.reply.fluency import Fluency
+from rasa_s2stemp.reply.guards import BlockList, Guards
 from rasa_s2stemp.reply.message import Declined, Message, read_message
-from rasa_s2stemp.reply.result import Candidate, Reply, Segment
+from rasa_s2stemp.reply.pool import segments_of
+from rasa_s2stemp.reply.result import Candidate, Reply
 from rasa_s2stemp.store.style import Style
-from rasa_s2stemp.text.tokens import spell
+from rasa_s2stemp.text.tokens import detokenize
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Pipeline:
         self.style = style
         self._drafter = Drafter(style)
         self._blocked = BlockList(style.manifest.reply.blocked_words)
-        self._ngrams = NGramModel(map(style.vocabulary.encode, style.sentences), len(style.vocabulary))
+        self._fluency = Fluency(style)
 
     def reply(self, text: str, recent: Sequence[str] = ()) -> Reply:
         try:
@@ -67,19 +67,14 @@ class Pipeline:
             drafts = self._drafter.sampled(message, memory)
         verdicts = [(draft, guards.objection(draft.tokens) or self._disfluency(draft)) for draft in drafts]
         passed = [draft for draft, guard in verdicts if guard is None]
-        features = measure(style, self._ngrams, message, memory, passed) if passed else {}
+        features = measure(style, self._fluency, message, memory, passed) if passed else {}
         return Shortlist(passed, features, [(draft, guard) for draft, guard in verdicts if guard])
 
     def _disfluency(self, draft: Draft) -> str | None:
-        return "not_fluent" if draft.sentence is None and stutters(draft.tokens) else None
+        return None if draft.sentence is not None or self._fluency.accepts(draft.tokens) else "not_fluent"
 
     def _candidate(self, draft: Draft, score: float | None, guard: str | None) -> Candidate:
-        pieces = spell(draft.tokens, self.style.manifest.language)
-        ends = accumulate(duration for _, duration in draft.template)
-        segments = tuple(
-            Segment("".join(pieces[end - duration : end]).strip(), state)
-            for (state, duration), end in zip(draft.template, ends, strict=True)
-        )
-        return Candidate(
-            "".join(pieces), "generated" if draft.sentence is None else "corpus", score, segments, guard
-        )
+        language = self.style.manifest.language
+        source = "generated" if draft.sentence is None else "corpus"
+        segments = segments_of(draft.tokens, draft.template, language)
+        return Candidate(detokenize(draft.tokens, language), source, score, segments, guard)

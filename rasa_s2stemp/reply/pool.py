@@ -1,10 +1,13 @@
 """The template pool: the Viterbi segmentations of the training sentences."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from random import Random
 
 from rasa_s2stemp.models.semimarkov import Template
+from rasa_s2stemp.reply.result import Segment
+from rasa_s2stemp.text.tokens import spell
 
 
 class TemplatePool:
@@ -17,3 +20,12 @@ class TemplatePool:
         """The paper's choice: any chain of states, with a uniformly random duration for each."""
         chain = random.choice(self._chains)
         return tuple((state, random.randint(1, self._longest_segment)) for state in chain)
+
+
+def segments_of(tokens: Sequence[str], template: Template, language: str) -> tuple[Segment, ...]:
+    pieces = spell(tokens, language)
+    ends = accumulate(duration for _, duration in template)
+    return tuple(
+        Segment("".join(pieces[end - duration : end]).strip(), state)
+        for (state, duration), end in zip(template, ends, strict=True)
+    )

@@ -6,6 +6,7 @@ NLU settings cut a message differently in Rasa's process and in the server's.
 
 import logging
 import re
+import warnings
 from functools import cache, lru_cache
 from typing import Any
 
@@ -15,7 +16,10 @@ HAN = re.compile(f"[{HAN_RANGE}]")
 
 @cache
 def _segmenter() -> Any:
-    import jieba
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about jieba's own source, on newer Pythons
+        import jieba
+        import jieba.posseg
 
     jieba.setLogLevel(logging.WARNING)
     return jieba.Tokenizer()
@@ -23,9 +27,10 @@ def _segmenter() -> Any:
 
 @cache
 def _tagger() -> Any:
-    import jieba.posseg
+    segmenter = _segmenter()
+    from jieba.posseg import POSTokenizer
 
-    return jieba.posseg.POSTokenizer(_segmenter())
+    return POSTokenizer(segmenter)
 
 
 def cut(characters: str) -> list[str]:
@@ -36,6 +41,13 @@ def cut(characters: str) -> list[str]:
 def tag(word: str) -> str:
     """The word's part of speech, from the dictionary or else from jieba's HMM: n, v, a, nr, ..."""
     return str(_tagger().word_tag_tab.get(word) or _tagger().lcut(word)[-1].flag)
+
+
+def is_name(word: str) -> bool:
+    """jieba's tag, less the exclamations and four-character idioms that its dictionary takes for names."""
+    if word.startswith(tuple("很真祝好")) or (word[0] == "太" and len(word) > 2 and word != "太平洋"):
+        return False
+    return tag(word).startswith(("nr", "ns", "nt")) and (tag(word), len(word)) != ("nr", 4)
 
 
 def is_common(word: str) -> bool:

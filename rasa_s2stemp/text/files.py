@@ -2,8 +2,9 @@
 
 import csv
 import io
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import charset_normalizer
 
@@ -18,8 +19,7 @@ _SENTENCE_HEADERS = {"sentence", "sentences", "text", "question", "questions", "
 _HEADER_WITHIN = 10
 
 
-@dataclass(frozen=True)
-class _Row:
+class Row(NamedTuple):
     line: int
     cells: list[str]
 
@@ -41,14 +41,12 @@ def read_corpus(path: Path) -> list[str]:
     """The lines of a text file, or the cells of a table's only column or its sentence column."""
     text = _read_data(path)
     if path.suffix.lower() in (".csv", ".tsv"):
-        for separator in _SEPARATORS:
-            rows = _rows(text, separator, path)
-            if columns := _below_header(rows, [_SENTENCE_HEADERS], path):
-                return [row.cells[0] for row in columns]
-        rows = _rows(text, "\t" if path.suffix.lower() == ".tsv" else ",", path)
+        if (column := _headed(text, [_SENTENCE_HEADERS], path)) is not None:
+            return [row.cells[0] for row in column]
+        rows = _rows(text, "\t" if path.suffix.lower() == ".tsv" else ",", path, strict=True)
         sentences = [[cell for cell in row.cells if cell] for row in rows]
     else:
-        rows = [_Row(n, line.split("\t")) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+        rows = [Row(n, line.split("\t")) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
         sentences = [[cell.strip() for cell in row.cells if cell.strip()] for row in rows]
     for row, cells in zip(rows, sentences, strict=True):
         if len(cells) > 1:
@@ -62,13 +60,24 @@ def read_corpus(path: Path) -> list[str]:
 def read_pairs(path: Path) -> list[tuple[str, str]]:
     """(message, response) rows: the columns with those headers or, with no header, the only two."""
     text = _read_data(path)
+    rows = _headed(text, [_MESSAGE_HEADERS, _RESPONSE_HEADERS], path)
+    return [(row.cells[0], row.cells[1]) for row in (_without_header(text, path) if rows is None else rows)]
+
+
+def read_columns(path: Path, headers: Sequence[str]) -> list[Row]:
+    rows = _headed(_read_data(path), [{header} for header in headers], path)
+    if rows is None:
+        raise DataError(f"{path} needs columns with the headers {', '.join(headers)}.")
+    return rows
+
+
+def _headed(text: str, wanted: list[set[str]], path: Path) -> list[Row] | None:
+    """The wanted columns, with whichever separator shows their headers, or None if none does."""
     for separator in _SEPARATORS:
-        rows = _below_header(_rows(text, separator, path), [_MESSAGE_HEADERS, _RESPONSE_HEADERS], path)
-        if rows is not None:
-            break
-    else:
-        rows = _without_header(text, path)
-    return [(row.cells[0], row.cells[1]) for row in rows]
+        if (rows := _below_header(_rows(text, separator, path), wanted, path)) is not None:
+            _rows(text, separator, path, strict=True)
+            return rows
+    return None
 
 
 def _read_data(path: Path) -> str:
@@ -77,19 +86,21 @@ def _read_data(path: Path) -> str:
     return read_text(path)
 
 
-def _rows(text: str, separator: str, path: Path) -> list[_Row]:
-    """The rows that aren't blank."""
-    rows = []
+def _rows(text: str, separator: str, path: Path, strict: bool = False) -> list[Row]:
+    """The rows that aren't blank. Once the separator is known, ``strict`` refuses misplaced quotes."""
+    rows: list[Row] = []
     try:
         if separator == "\t":
             # Tab-separated files are often typed, and then a quote is just a quote.
             for number, line in enumerate(text.split("\n"), 1):
-                rows.append(_Row(number, [_unquoted(cell.strip()) for cell in line.split("\t")]))
+                rows.append(Row(number, [_unquoted(cell.strip()) for cell in line.split("\t")]))
         else:
-            reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-            rows = [_Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+            reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+            for cells in reader:
+                rows.append(Row(reader.line_num, [cell.strip() for cell in cells]))
     except csv.Error as error:
-        raise DataError(f"{path}, line {reader.line_num}: {error}. Is a quote left open?") from None
+        line = rows[-1].line + 1 if rows else 1
+        raise DataError(f"{path}, line {line}: a quote is left open or misplaced ({error}).") from None
     return [row for row in rows if any(row.cells)]
 
 
@@ -100,7 +111,7 @@ def _unquoted(cell: str) -> str:
     return cell
 
 
-def _below_header(rows: list[_Row], wanted: list[set[str]], path: Path) -> list[_Row] | None:
+def _below_header(rows: list[Row], wanted: list[set[str]], path: Path) -> list[Row] | None:
     """The wanted columns of the rows under the header, or None if there is no such header."""
     for position, header in enumerate(rows[:_HEADER_WITHIN]):
         names = [cell.casefold() for cell in header.cells]
@@ -118,17 +129,18 @@ def _below_header(rows: list[_Row], wanted: list[set[str]], path: Path) -> list[
                 )
             cells = row.cells + [""] * len(names)
             if [cell.casefold() for cell in row.cells] != names:
-                body.append(_Row(row.line, [cells[indices[0]] for indices in found]))
+                body.append(Row(row.line, [cells[indices[0]] for indices in found]))
         return body
     return None
 
 
-def _without_header(text: str, path: Path) -> list[_Row]:
-    def filled(row: _Row) -> _Row:
-        return _Row(row.line, [cell for cell in row.cells if cell])
+def _without_header(text: str, path: Path) -> list[Row]:
+    def filled(row: Row) -> Row:
+        return Row(row.line, [cell for cell in row.cells if cell])
 
     tables = {separator: list(map(filled, _rows(text, separator, path))) for separator in _SEPARATORS}
     separator = max(tables, key=lambda key: sum(len(row.cells) == 2 for row in tables[key]))
+    _rows(text, separator, path, strict=True)
     for row in tables[separator]:
         if len(row.cells) != 2:
             raise DataError(

@@ -25,26 +25,8 @@ _NUMBER_OR_DATE = re.compile(
     re.VERBOSE,
 )
 # Written with capitals or tagged as names, but naming nobody.
-_NOT_NAMES = frozenset(
-    (
-        "ok",
-        "tv",
-        "phd",
-        "cv",
-        "dvd",
-        "cd",
-        "wi-fi",
-        "lol",
-        "app",
-        "谢谢",
-        "东西",
-        "明白",
-        "太棒了",
-        "恭喜",
-        "祝福",
-    )
-)
-_CONTENT_TAGS = ("NN", "VB", "JJ", "FW", "CD")
+_NOT_NAMES = frozenset("ok tv phd cv dvd cd wi-fi lol app 谢谢 东西 明白 太棒了 恭喜 祝福".split())
+_CONTENT_TAGS = ("NN", "VB", "JJ", "FW", "CD", *"nvailjs")
 
 
 @cache
@@ -78,13 +60,29 @@ def stem(token: str) -> str:
 
 
 @lru_cache(maxsize=65536)
+def part_of_speech(token: str) -> str:
+    """The word's likeliest tag out of context: Penn's for English, jieba's first letter for Chinese."""
+    if HAN.match(token):
+        return chinese.tag(token)[0]
+    word = bare(token)
+    guess = (
+        "VBG"
+        if word.endswith("ing")
+        else "VBN"
+        if word.endswith("ed")
+        else "NNS"
+        if word.endswith("s")
+        else "NN"
+    )
+    return str(_english_tags().get(word, guess))
+
+
+@lru_cache(maxsize=65536)
 def is_content(token: str) -> bool:
     """Whether the token says what a sentence is about."""
     if not is_word(token) or token.lower().endswith("n't") or bare(token) in _function_words():
         return False
-    if HAN.match(token):
-        return chinese.tag(token)[0] in "nvailjs"
-    return bool(_english_tags().get(bare(token), "NN").startswith(_CONTENT_TAGS))
+    return part_of_speech(token).startswith(_CONTENT_TAGS)
 
 
 def is_known(token: str) -> bool:
@@ -98,13 +96,16 @@ def is_known(token: str) -> bool:
 @lru_cache(maxsize=65536)
 def is_fact(token: str, language: str, first: bool = False) -> bool:
     """Whether the token is a number, date, address or name. ``first``: it opens its sentence."""
+    return _NUMBER_OR_DATE.search(bare(token)) is not None or is_name(token, language, first)
+
+
+@lru_cache(maxsize=65536)
+def is_name(token: str, language: str, first: bool = False) -> bool:
     word = bare(token)
-    if _NUMBER_OR_DATE.search(word):
-        return True
-    if not is_word(token) or word in _NOT_NAMES or is_pronoun_i(token):
+    if not is_word(token) or word in _NOT_NAMES or is_pronoun_i(token) or _NUMBER_OR_DATE.search(word):
         return False
     if HAN.match(token):
-        return chinese.tag(token).startswith(("nr", "ns", "nt"))
+        return chinese.is_name(token)
     if language == "zh" or (not first and token != token.lower()):
         return True
     tagged_as_name = _english_tags().get(word.capitalize(), "").startswith("NNP")

@@ -21,8 +21,10 @@ logger = logging.getLogger(__name__)
 MIN_SENTENCES = 20
 _MOST_HELD_OUT = 400
 _ASKING = frozenset(
-    "what when where who whom whose which why how is are was were do does did have has can could will would "
-    "should what's how's who's where's when's 吗 呢 什么 怎么 为什么 怎么样 哪里 哪些 如何 多少 谁".split()
+    (
+        "what when where who whom whose which why how is are was were do does did have has can "
+        "could will would should what's how's who's where's when's 吗 呢 什么 怎么 为什么 怎么样 哪里 哪些 如何 多少 谁"
+    ).split()
 )
 
 

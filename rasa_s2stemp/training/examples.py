@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from rasa_s2stemp.models.architecture import Architecture
-from rasa_s2stemp.models.batches import Messages, MessageWords, Plan, pad
+from rasa_s2stemp.models.batches import Messages, MessageWords, Plan, pad, unguided
 from rasa_s2stemp.models.meaning import Meaning
 from rasa_s2stemp.models.semimarkov import Template
 from rasa_s2stemp.text.tokens import fold
@@ -90,7 +90,7 @@ class Examples:
                 templates.append(self.templates[reply])
             else:
                 replies[-1].append(END)
-                templates.append(((0, len(replies[-1])),))
+                templates.append(unguided(len(replies[-1])))
         vectors = torch.stack([example.vector for example in examples]).to(self.device)
         return Batch(
             Messages(pad(messages, self.device), vectors),

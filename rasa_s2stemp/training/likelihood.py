@@ -27,7 +27,8 @@ def train_likelihood(
         examples = source.draw(items, run.random)
         if rehearse:
             examples += rehearse.draw(run.random.choices(rehearse.items, k=len(items) // 3), run.random)
-        return word_loss(generator, [source.examples.batch(examples, run.random)])
+        with run.halved():
+            return word_loss(generator, [source.examples.batch(examples, run.random)])
 
     held_out = source.held_out()
     run.fit(

@@ -43,6 +43,12 @@ class Run:
                 batches += chunks(sorted(block, key=length) if length else block, size)
             yield from self.random.sample(batches, len(batches))
 
+    def halved(self) -> torch.autocast:
+        """Compute in bfloat16 on a CPU that has instructions for it, where that halves the time."""
+        capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+        fast = self.device.type == "cpu" and any(map(capabilities.get, ("avx512_bf16", "amx_bf16")))
+        return torch.autocast("cpu", torch.bfloat16, enabled=fast)
+
     def progress(self, stage: str, total: int) -> "tqdm[None]":
         """A bar on a terminal, and nothing in a log."""
         return tqdm(desc=f"{self.name}: {stage}", total=total, leave=False, disable=None)
@@ -57,7 +63,7 @@ class Run:
         held_out_loss: Callable[[], float],
         length: Callable[[int], int] | None = None,
     ) -> None:
-        """Minimise ``loss`` over batches of ``items``, and keep the weights that did best on held-out data."""
+        """Minimise ``loss`` over batches of ``items``, and keep the weights best on held-out data."""
         steps = count_steps(schedule, len(items))
         interval = max(5, min(math.ceil(len(items) / schedule.batch), steps // 8))
         optimiser = Optimiser(network, schedule.rate)

@@ -14,7 +14,8 @@ from rasa_s2stemp.models.encoder import Encoder
 from rasa_s2stemp.models.meaning import Meaning, add_words
 from rasa_s2stemp.text.tokens import detokenize
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS, Vocabulary
-from rasa_s2stemp.text.words import is_content, word_list
+from rasa_s2stemp.text.words import is_content
+from rasa_s2stemp.training.bad_news import learn_bad_news
 from rasa_s2stemp.training.data import TrainingData
 from rasa_s2stemp.training.loop import Run
 
@@ -32,16 +33,14 @@ def learn_meaning(
         "sentences": [detokenize(sentence, data.language) for sentence in data.sentences],
         "messages": [detokenize(pair.message, data.language) for pair in data.pairs],
         "words": list(vocabulary.forms),
-        "bad": list(word_list(f"bad_news_{data.language}")) if check == "positive" else [],
-        "other": list(word_list(f"other_news_{data.language}")) if check == "positive" else [],
     }
     texts = [text for group in groups.values() for text in group]
     blocks = []
-    with run.progress("encoding", len(texts)) as bar:
+    with run.progress("encoding", len(texts)) as bar, run.halved():
         for start in range(0, len(texts), _BLOCK):
             blocks.append(encoder.encode(texts[start : start + _BLOCK]))
             bar.update(len(blocks[-1]))
-    sentences, messages, words, bad, other = torch.cat(blocks).split([len(g) for g in groups.values()])
+    sentences, messages, words = torch.cat(blocks).split([len(group) for group in groups.values()])
     replies = torch.tensor([pair.reply for pair in data.pairs], dtype=torch.long)
     meaning = Meaning(
         sentences=sentences,
@@ -49,7 +48,7 @@ def learn_meaning(
         messages=messages,
         replies=replies,
         expectation=fit_expectation(messages, sentences[replies]),
-        bad_news=_fit_classifier(bad, other) if len(bad) else torch.zeros(0),
+        bad_news=learn_bad_news(run, encoder, data.language) if check == "positive" else torch.zeros(0),
     )
     logger.info("Style %r: encoded %d texts in %.0f s.", run.name, len(texts), time.monotonic() - started)
     return meaning
@@ -80,15 +79,3 @@ def _fit_words(
         adam.step()
         adam.zero_grad()
     return table.detach()
-
-
-def _fit_classifier(positives: Tensor, negatives: Tensor) -> Tensor:
-    """Logistic regression with a little weight decay, by Newton's method: (E + 1,)."""
-    inputs = functional.pad(torch.cat([positives, negatives]), (0, 1), value=1)
-    labels = (torch.arange(len(inputs)) < len(positives)).float()
-    weights, decay = torch.zeros(inputs.shape[1]), 0.1
-    for _ in range(10):
-        chances = torch.sigmoid(inputs @ weights)
-        curvature = inputs.T @ (inputs * (chances * (1 - chances))[:, None]) + decay * torch.eye(len(weights))
-        weights -= torch.linalg.solve(curvature, inputs.T @ (chances - labels) + decay * weights)
-    return weights

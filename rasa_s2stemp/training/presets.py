@@ -61,9 +61,9 @@ _LARGE = Recipe(
     pretrained_encoder=True,
     extended=True,
     prior=Schedule(32, 6e-3, 10, most_steps=1200),
-    corpus=Schedule(64, 3e-3, 12, most_steps=3000),
+    corpus=Schedule(64, 2e-3, 10, most_steps=3000),
     pairs=Schedule(32, 1e-3, 8, most_steps=2000),
-    discriminator=Schedule(32, 1e-3, 6, most_steps=1000),
+    discriminator=Schedule(32, 1e-3, 6, most_steps=600),
     adversarial=Schedule(16, 5e-5, 1, most_steps=40),
 )
 _SMALL = replace(

@@ -1,0 +1,90 @@
+"""Ways in which a reply on the right topic can still be the wrong thing to say.
+
+Sentence vectors barely see tense, person, or what has been said already, so these look at the words.
+"""
+
+import re
+from collections.abc import Sequence
+
+from rasa_s2stemp.text.shapes import find_nouns
+from rasa_s2stemp.text.tokens import fold
+from rasa_s2stemp.text.words import is_name, part_of_speech
+
+
+def _any(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})\b")
+
+
+_PAST = _any(r"was|were|did|didn't|wasn't|yesterday|ago|last (?:night|week|weekend|year)|昨天|昨晚|过")
+_FUTURE = _any(
+    r"will|\w+'ll|won't|going to|gonna|tomorrow|tonight|next|soon|plan\w*|good luck|hope|"
+    r"(?:'m|am|'re|are) (?:going|off)|明天|准备|打算"
+)
+_PRESENT = _any(r"is|are|am|does|do|\w+'re|i'm|(?:what|how|who|it)'s")
+_SPEAKER = _any(r"i|me|my|we|us|our|im|我|我们")
+_LISTENER = _any(r"you|your|你|你们")
+_OTHERS = (
+    _any(r"he|him|his|他"),
+    _any(r"she|her|她"),
+    _any(r"they|them|their|those|他们"),
+)
+_OPEN_QUESTION = _any(r"what|how|why|which|who|where|when|什么|怎么|为什么|哪里|谁")
+_TIME = (
+    r"\w+day|tomorrow|tonight|(?:next|last|this) \w+|\d+ ?[ap]m|\w+ (?:minutes|hours|days|weeks|months|years)"
+)
+# A kind of question, and the sign that the message has answered it.
+_ANSWERED = (
+    (_any(r"when|how long|what time"), _any(_TIME)),
+    (_any(r"how (?:many|much|old)"), _any(r"\d+|two|three|four|five|six|ten|twenty")),
+    (re.compile(r"^what .* (?:about|on) \?"), _any(r"about|(?:talk|seminar|book|paper|lecture|one) on")),
+    (
+        _any(r"(?:do|did) you (?:like|enjoy|love|think (?:of|about))|how (?:was|did|is)|you a fan"),
+        _any(
+            r"like|liked|love|loved|enjoy\w*|hate\w*|favou?rite|great|good|amazing|awesome|wonderful|awful|bad"
+        ),
+    ),
+    (
+        _any(r"(?:have|did) you (?:ever )?(?:seen?|heard?|been|watch\w*)"),
+        _any(r"saw|seen|watched|was|love|like"),
+    ),
+    (_any(r"what (?:is|was) your|who (?:is|was) your|what's your|who's your"), _any(r"my favou?rite")),
+)
+
+
+class Clashes:
+    """Compares replies with one message."""
+
+    def __init__(self, message: Sequence[str], language: str) -> None:
+        self._text = " ".join(fold(message))
+        self._tense = _tense(message)
+        self._kinds = {noun.kind.removeprefix("the ") for noun in find_nouns(message, language)}
+        self._has_name = any(is_name(token, language, n == 0) for n, token in enumerate(message))
+
+    def measure(self, reply: Sequence[str]) -> dict[str, float]:
+        text, tense = " ".join(fold(reply)), _tense(reply)
+        he, she, they = (bool(words.search(text)) and not words.search(self._text) for words in _OTHERS)
+        answered = any(asked.search(text) and given.search(self._text) for asked, given in _ANSWERED)
+        found = {
+            "needless_past": tense == "past" and self._tense != "past",
+            "past_for_future": tense == "past" and self._tense == "future",
+            "ignores_past": self._tense == "past" and tense in ("present", "future"),
+            "same_tense": tense == self._tense and tense in ("past", "future"),
+            "wrong_person": _LISTENER.search(text) and not _SPEAKER.search(self._text),
+            "speaks_of_self": _SPEAKER.search(text) and "hope" not in text,
+            "unknown_person": ((he or she) and not self._has_name) or (they and "plural" not in self._kinds),
+            "already_answered": answered or ("where" in fold(reply) and "place" in self._kinds),
+            "closed_question": "?" in reply[-1] and not _OPEN_QUESTION.search(text),
+            "question_back": "?" in self._text,
+        }
+        return {name: float(bool(value)) for name, value in found.items()}
+
+
+def _tense(tokens: Sequence[str]) -> str | None:
+    text = " ".join(fold(tokens))
+    if _FUTURE.search(text):
+        return "future"
+    if _PAST.search(text):
+        return "past"
+    if _PRESENT.search(text):
+        return "present"
+    return "past" if any(part_of_speech(token) in ("VBD", "VBN") for token in tokens) else None

@@ -1,0 +1,166 @@
+"""The component under the real `rasa` command, and real conversations over HTTP."""
+
+import json
+import subprocess
+import sys
+import urllib.request
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+import yaml
+
+from bot_example import demo
+from rasa_s2stemp import Responder
+from tests import toy
+
+pytest.importorskip("rasa")
+
+RESPONSES = {
+    "greet": {"text": "Hello!"},
+    "ask": {"text": "Go on.", "metadata": {"s2stemp": {"style": "question", "mode": "replace"}}},
+    "note": {"text": "Noted.", "metadata": {"s2stemp": {"style": "question"}}},
+    "cheer": {"text": "Saved.", "metadata": {"s2stemp": {"style": "positive", "mode": "prepend"}}},
+}
+KEYWORDS = {"greet": "hello", "ask": "working", "note": "talked", "cheer": "friend"}
+
+
+def write(path, **content):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(yaml.safe_dump(content))
+
+
+def write_config(bot, **changes):
+    styles = {style: toy.write(bot / "styles", style) for style in toy.PATTERNS}
+    component = {"name": "rasa_s2stemp.S2STempComponent", "styles": styles, "suggest": ["question"]}
+    pipeline = [{"name": "KeywordIntentClassifier"}, component | changes]
+    write(
+        bot / "config.yml",
+        recipe="default.v1",
+        assistant_id="toy",
+        language="en",
+        pipeline=pipeline,
+        policies=[{"name": "RulePolicy"}],
+    )
+
+
+def write_nlu(bot, keywords):
+    write(
+        bot / "data/nlu.yml",
+        version="3.1",
+        nlu=[{"intent": i, "examples": f"- {w}\n"} for i, w in keywords.items()],
+    )
+
+
+def rasa(bot, *arguments, succeeds=True):
+    done = subprocess.run([sys.executable, "-m", "rasa", *arguments], cwd=bot, capture_output=True, text=True)
+    assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def post(url, **body):
+    with demo.HTTP.open(urllib.request.Request(url, json.dumps(body).encode()), timeout=60) as response:
+        return json.load(response)
+
+
+@pytest.fixture(scope="module")
+def bot(tmp_path_factory):
+    bot = tmp_path_factory.mktemp("bot")
+    responses = {f"utter_{intent}": [response] for intent, response in RESPONSES.items()}
+    write(bot / "domain.yml", version="3.1", intents=list(RESPONSES), responses=responses)
+    rules = [{"rule": i, "steps": [{"intent": i}, {"action": f"utter_{i}"}]} for i in RESPONSES]
+    write(bot / "data/rules.yml", version="3.1", rules=rules)
+    write(bot / "credentials.yml", rest=None)
+    write_nlu(bot, KEYWORDS)
+    write_config(bot)
+    assert rasa(bot, "train", "--fixed-model-name", "first").count("trained in") == 2
+    return bot
+
+
+@pytest.mark.parametrize("where", ["server", "in process"])
+def test_a_conversation_through_the_rest_channel(bot, where, monkeypatch):
+    monkeypatch.setattr(demo, "BOT", bot)
+    nlg_port, port = demo.free_ports(2)
+    url, log = f"http://127.0.0.1:{port}", bot / "rasa.log"
+    with ExitStack() as stack:
+        if where == "server":
+            write(bot / "endpoints.yml", nlg={"url": f"http://127.0.0.1:{nlg_port}/nlg", "token": "secret"})
+            command = [
+                "rasa_s2stemp",
+                "serve",
+                "--port",
+                str(nlg_port),
+                "--token",
+                "secret",
+                "--deadline",
+                "30",
+            ]
+            server = stack.enter_context(demo.running(*command, log=bot / "nlg.log"))
+            demo.wait_for(f"http://127.0.0.1:{nlg_port}/health", server, bot / "nlg.log")
+        else:
+            write(bot / "endpoints.yml", nlg={"type": "rasa_s2stemp.S2STempNLG", "deadline": 30})
+        command = ["rasa", "run", "--enable-api", "-i", "127.0.0.1", "--port", str(port)]
+        demo.wait_for(url, stack.enter_context(demo.running(*command, log=log)), log)
+
+        def say(message):
+            return [
+                reply["text"] for reply in post(f"{url}/webhooks/rest/webhook", sender="u", message=message)
+            ]
+
+        def styled(form, style, thing):
+            return [[form.format(pattern.format(thing))] for pattern in toy.PATTERNS[style]]
+
+        assert say("hello") == ["Hello!"]
+        first, second = say("I am working on the thesis"), say("I am working on the thesis")
+        assert first != second
+        assert first in styled("{}", "question", "thesis")
+        assert say("we talked about the budget") in styled("Noted. {}", "question", "budget")
+        assert say("my friend asked about the concert") in styled("{} Saved.", "positive", "concert")
+        assert say("my friend died, it is awful") == ["Saved."]
+        assert say("/ask") == ["Go on."]
+
+        with demo.HTTP.open(f"{url}/conversations/u/tracker") as response:
+            events = [event for event in json.load(response)["events"] if event["event"] == "bot"]
+        results = [event["metadata"].get("s2stemp_result") for event in events]
+        assert results[0] is None
+        assert (results[1]["source"], results[-2]["reason"], results[-1]["reason"]) == (
+            "corpus",
+            "bad_news",
+            "payload",
+        )
+
+        suggestions = post(f"{url}/model/parse", text="I am working on the poster")["s2stemp"]
+        assert list(suggestions) == ["question"]
+        assert "the poster" in suggestions["question"]["text"]
+        assert say("/restart") == []
+
+
+def test_only_a_changed_corpus_is_trained_again(bot):
+    write_nlu(bot, KEYWORDS | {"greet": "hi"})
+    output = rasa(bot, "train", "--out", "later", "--finetune", "models/first.tar.gz")
+    assert (output.count("is unchanged"), output.count("trained in")) == (2, 0)
+
+    with (bot / "styles/question.txt").open("a") as corpus:
+        corpus.write("Which telescope did you buy?\n")
+    output = rasa(bot, "train", "--out", "later")
+    assert "'question': trained in" in output
+    assert "'positive' is unchanged" in output
+    assert (
+        Responder.load(bot / "later").reply("I got a telescope", style="question").text
+        == "Which telescope did you buy?"
+    )
+
+
+def test_rasa_train_nlu_stores_the_styles_with_their_current_reply_settings(bot):
+    write_config(bot, blocked_words=["going", "helping"])
+    assert "trained in" not in rasa(bot, "train", "nlu", "--out", "nlu")
+    reply = Responder.load(bot / "nlu").reply("I am working on the exam", style="question")
+    assert reply.text == "What do you enjoy about the exam?"
+
+
+def test_a_mistyped_key_stops_training_with_a_suggestion(bot):
+    write_config(bot, sugest=["question"])
+    output = rasa(bot, "train", "nlu", "--out", "broken", succeeds=False)
+    assert "Did you mean 'suggest'?" in output
+    assert "Traceback" not in output
+    assert not list(Path(bot, "broken").glob("*"))

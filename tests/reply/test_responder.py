@@ -1,0 +1,109 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rasa_s2stemp.config import ReplySettings
+from rasa_s2stemp.errors import UnknownStyleError
+from rasa_s2stemp.reply.pipeline import Pipeline
+from rasa_s2stemp.text.tokens import tokenize
+from tests import toy
+
+
+def with_settings(responder, **reply):
+    style = responder.pipeline("question").style
+    return Pipeline(replace(style, manifest=replace(style.manifest, reply=ReplySettings(**reply))))
+
+
+@pytest.mark.parametrize("style", toy.PATTERNS)
+def test_replies_are_in_style_and_on_topic(responder, style):
+    for thing, message in zip(toy.THINGS, toy.MESSAGES, strict=True):
+        reply = responder.reply(message, style=style)
+        assert reply.text in [pattern.format(thing) for pattern in toy.PATTERNS[style]]
+        assert (reply.source, reply.reason) == ("corpus", None)
+        assert 0 < reply.score < 1
+        assert tokenize(" ".join(segment.text for segment in reply.segments)) == tokenize(reply.text)
+
+
+def test_a_word_that_it_never_saw_is_copied_into_a_new_sentence(responder):
+    reply = responder.reply("I am working on the telescope", style="question")
+    assert reply.text in [pattern.format("telescope") for pattern in toy.PATTERNS["question"]]
+    assert reply.source == "generated"
+
+
+@pytest.mark.parametrize(
+    ("message", "reason"),
+    [
+        ("", "empty_message"),
+        (" \n", "empty_message"),
+        ('/inform{"thing": "budget"}', "payload"),
+        ("EXTERNAL: reminder", "payload"),
+        ("the budget " * 100, "long_message"),
+        ("asdkjh qwoiue zxmnb", "not_understood"),
+        ("?!? 123", "not_understood"),
+        ("Ich habe morgen eine wichtige Besprechung", "not_understood"),
+        ("mañana tengo una reunión con mi jefe", "not_understood"),
+        ("je travaille sur le budget avec mon équipe", "not_understood"),
+        ("我明天要开会", "not_understood"),
+        ("завтра будет семинар", "not_understood"),
+    ],
+)
+def test_messages_that_get_no_reply(responder, message, reason):
+    reply = responder.reply(message, style="question")
+    assert (reply.text, reply.source, reply.reason) == (None, "authored", reason)
+
+
+def test_bad_news_silences_only_the_positive_style(responder):
+    message = "I am working on the thesis. My grandmother died and I feel awful."
+    assert responder.reply(message, style="positive").reason == "bad_news"
+    assert responder.reply(message, style="question").text
+
+
+def test_nothing_recent_is_said_again(responder):
+    said = []
+    for _ in range(5):
+        said.append(responder.reply(toy.MESSAGES[0], style="question", recent=said).text)
+    assert len(set(said)) == 5
+    assert responder.reply(toy.MESSAGES[0], style="question", recent=said[0]).text == said[1]
+
+
+def test_it_declines_under_the_threshold_and_when_nothing_is_left(responder):
+    assert with_settings(responder, threshold=1).reply(toy.MESSAGES[0]).reason == "low_score"
+    reply = with_settings(responder, blocked_words=("the",), sources=("corpus",)).reply(toy.MESSAGES[0])
+    assert reply.reason == "no_candidate"
+    assert {candidate.dropped for candidate in reply.candidates} == {"blocked_word"}
+
+
+def test_sources_turn_each_kind_off(responder):
+    message = "I am working on the telescope"
+    assert {c.source for c in with_settings(responder, sources=("corpus",)).reply(message).candidates} == {
+        "corpus"
+    }
+    assert "telescope" in with_settings(responder, sources=("generated",), threshold=0).reply(message).text
+
+
+def test_a_mistyped_style_gets_a_suggestion(responder):
+    with pytest.raises(UnknownStyleError, match="Did you mean 'positive'"):
+        responder.reply("hello", style="postive")
+
+
+def test_threads_get_the_same_replies(responder):
+    def reply(message):
+        return responder.reply(message, style="question")
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(reply, toy.MESSAGES)) == list(map(reply, toy.MESSAGES))
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    st.lists(st.text(max_size=8) | st.sampled_from(["<unk>", "</s>", "shit", "Oslo", "3pm", "the", "{x}"]))
+)
+def test_no_message_brings_out_a_control_token_or_a_blocked_word(responder, words):
+    reply = responder.reply("we talked about the " + " ".join(words), style="question")
+    for candidate in reply.candidates:
+        if not candidate.dropped:
+            assert candidate.text.endswith("?")
+            assert not any(bad in candidate.text for bad in ("<unk>", "<pad>", "<s>", "</s>", "shit"))

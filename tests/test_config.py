@@ -1,0 +1,57 @@
+import pytest
+
+from rasa_s2stemp.config import parse_component, parse_style
+from rasa_s2stemp.errors import ConfigError
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"corpos": "a"}, "unknown key 'corpos'. Did you mean 'corpus'"),
+        ({"Corpus": "a"}, "Did you mean 'corpus'"),
+        ({"corpus": "a", "preset": "tinny"}, "Did you mean 'tiny'"),
+        ({"corpus": "a", "language": "de"}, "Choose from: en, zh"),
+        ({"corpus": "a", "sources": ["generate"]}, "Did you mean 'generated'"),
+        ({"corpus": "a", "sources": []}, "at least one"),
+        ({"corpus": "a", "threshold": 70}, "from 0 to 1"),
+        ({"corpus": "a", "threshold": float("nan")}, "from 0 to 1"),
+        ({"corpus": "a", "seed": True}, "whole number"),
+        ({"corpus": "a", "bundle_encoder": "maybe"}, "true or false"),
+        ({"corpus": ["a"]}, "must be text"),
+        ({"pairs": "a"}, "needs 'corpus'"),
+        ("a.txt", "needs settings such as"),
+    ],
+)
+def test_a_mistake_in_a_style_is_named(settings, message):
+    with pytest.raises(ConfigError, match=message):
+        parse_style("question", settings)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"style": {}}, "Did you mean 'styles'"),
+        ({"styles": ["question"]}, "needs 'styles'"),
+        ({"styles": {"question": {"corpus": "a"}}, "suggest": ["qestion"]}, "Did you mean 'question'"),
+        ({"styles": {1: {"corpus": "a"}}}, "name is text"),
+    ],
+)
+def test_a_mistake_in_the_component_is_named(settings, message):
+    with pytest.raises(ConfigError, match=message):
+        parse_component(settings)
+
+
+def test_the_check_follows_the_name_unless_given():
+    checks = [
+        parse_style(name, {"corpus": "a", "check": check}).check
+        for name, check in [("Question", None), ("pirate", None), ("cheer", "positive"), ("positive", "none")]
+    ]
+    assert checks == ["question", "none", "positive", "none"]
+
+
+def test_keys_beside_styles_apply_to_each_unless_it_has_its_own():
+    styles = {"a": {"corpus": "a"}, "b": {"corpus": "b", "seed": 2}}
+    config = parse_component({"seed": 1, "blocked_words": "darn", "styles": styles, "suggest": "a"})
+    assert [style.seed for style in config.styles] == [1, 2]
+    assert config.styles[1].reply.blocked_words == ("darn",)
+    assert config.suggest == ("a",)

@@ -1,0 +1,142 @@
+"""Each stage learns the toy task."""
+
+import math
+from dataclasses import replace
+from random import Random
+
+import pytest
+import torch
+
+from rasa_s2stemp.config import parse_style
+from rasa_s2stemp.errors import TrainingError
+from rasa_s2stemp.models.discriminator import Discriminator
+from rasa_s2stemp.models.encoder import HashedEncoder
+from rasa_s2stemp.models.generator import Generator
+from rasa_s2stemp.reply.pool import TemplatePool
+from rasa_s2stemp.text.vocabulary import Vocabulary
+from rasa_s2stemp.training.adversarial import train_adversarially
+from rasa_s2stemp.training.data import load_data, split_data
+from rasa_s2stemp.training.discriminator import Contest, train_discriminator
+from rasa_s2stemp.training.examples import Examples, Source
+from rasa_s2stemp.training.likelihood import train_likelihood, word_loss
+from rasa_s2stemp.training.loop import Run, pick_device
+from rasa_s2stemp.training.meaning import learn_meaning
+from rasa_s2stemp.training.presets import Schedule, recipe_for
+from rasa_s2stemp.training.prior import train_prior
+from tests import toy
+
+RECIPE = recipe_for("tiny", 0)
+
+
+def new_run():
+    torch.manual_seed(0)
+    return Run("toy", torch.device("cpu"), Random(0))
+
+
+@pytest.fixture(scope="module")
+def task(tmp_path_factory):
+    data = load_data(parse_style("question", toy.write(tmp_path_factory.mktemp("toy"), "question")))
+    run = new_run()
+    split = split_data(data, run.random)
+    vocabulary = Vocabulary.build([*data.sentences, *(pair.message for pair in data.pairs)], 100)
+    meaning = learn_meaning(run, HashedEncoder(), data, vocabulary, "question")
+    prior, templates = train_prior(run, RECIPE, data, split, vocabulary)
+    examples = Examples(data, vocabulary, templates, meaning, RECIPE.architecture, run.device)
+    return run, prior, Source(examples, split.pairs, split.held_pairs, real=True)
+
+
+def new_contest(task, steps, recipe=RECIPE):
+    """A generator with that many steps of pre-training, and an untrained discriminator."""
+    _, prior, source = task
+    run, words = new_run(), len(source.examples.vocabulary)
+    generator = Generator(recipe.architecture, words, source.examples.meaning.words.shape[1])
+    generator.start_from(prior)
+    train_likelihood(run, "generator", generator, Schedule(16, 1e-2, 99, steps), source)
+    pool = TemplatePool(source.examples.templates, 4)
+    return Contest(run, recipe, generator, Discriminator(recipe.architecture, words), pool)
+
+
+def test_the_prior_learns_the_toys_few_patterns(task):
+    run, _, source = task
+    examples = source.examples
+    assert run.curves["prior"][-1][1] < math.log(len(examples.vocabulary)) / 2
+    assert len(set(examples.templates)) <= 12
+    assert [sum(length for _, length in t) for t in examples.templates] == list(
+        map(len, examples.data.sentences)
+    )
+
+
+def test_word_vectors_add_up_to_sentence_vectors(task):
+    examples = task[2].examples
+    estimates = examples.meaning.estimate(list(map(examples.vocabulary.encode, examples.data.sentences)))
+    assert (estimates * examples.meaning.sentences).sum(1).min() > 0.95
+
+
+def test_the_generator_learns_to_use_the_message_and_leaves_frozen_what_is_frozen(task):
+    _, prior, source = task
+    generator = new_contest(task, steps=100).generator
+    [batch] = source.held_out()
+    shuffled = batch._replace(
+        replies=batch.replies.roll(1, 0), plan=batch.plan.rows(torch.arange(19).roll(1))
+    )
+    assert word_loss(generator, [batch]) < 0.2
+    assert word_loss(generator, [shuffled]) > 0.5
+    assert torch.equal(generator.cell.states.weight, prior.cell.states.weight)
+    assert torch.equal(generator.cell.words.weight, prior.cell.words.weight)
+    assert not torch.equal(generator.cell.gates.weight, prior.cell.gates.weight)
+
+
+def test_the_discriminator_learns_to_refuse_a_poor_generator(task):
+    contest = new_contest(task, steps=5, recipe=replace(RECIPE, discriminator=Schedule(16, 1e-2, 10)))
+    train_discriminator(contest, task[2])
+    [batch] = task[2].held_out()
+    message = contest.discriminator.read(batch.messages.words)
+    true, generated = (
+        contest.discriminator(message, r) for r in (batch.replies, contest.negatives(batch)[0])
+    )
+    assert (true > generated).float().mean() > 0.9
+
+
+@pytest.mark.parametrize("extended", [False, True], ids=["reinforce alone", "extended"])
+def test_adversarial_tuning_raises_the_reward(task, extended):
+    recipe = replace(
+        RECIPE, discriminator=Schedule(16, 3e-3, 3), adversarial=Schedule(32, 1e-3, 6), rollouts=3
+    )
+    contest = new_contest(task, steps=30, recipe=replace(recipe, extended=extended))
+    train_discriminator(contest, task[2])
+    train_adversarially(contest, task[2])
+    (_, first), *_, (_, last) = contest.run.curves["adversarial"]
+    assert last > first + 0.1
+
+
+def test_adversarial_tuning_that_does_harm_is_undone(task):
+    contest = new_contest(task, steps=60, recipe=replace(RECIPE, adversarial=Schedule(16, 1.0, 1, 4)))
+    before = {key: value.clone() for key, value in contest.generator.state_dict().items()}
+    train_adversarially(contest, task[2])
+    assert all(torch.equal(before[key], value) for key, value in contest.generator.state_dict().items())
+
+
+def test_the_loop_stops_early_and_keeps_the_best_weights():
+    network, run, seen = torch.nn.Linear(1, 1), new_run(), []
+    values = iter([3.0, 1.0, 2.0, 2.0, 2.0])
+
+    def held_out_loss():
+        seen.append(network.bias.item())
+        return next(values)
+
+    run.fit("stage", network, Schedule(1, 0.1, 100), range(5), lambda _: network.bias.sum(), held_out_loss)
+    assert [step for step, _ in run.curves["stage"]] == [5, 10, 15, 20, 25]
+    assert network.bias.item() == seen[1] != seen[-1]
+
+
+def test_a_diverging_loss_is_an_error():
+    network = torch.nn.Linear(1, 1)
+    with pytest.raises(TrainingError, match="the stage diverged"):
+        new_run().fit(
+            "stage", network, Schedule(1, 0.1, 1), [0], lambda _: network.bias.sum(), lambda: math.nan
+        )
+
+
+def test_an_absent_device_is_an_error():
+    with pytest.raises(TrainingError, match="no such device"):
+        pick_device("mps" if pick_device("auto").type == "cuda" else "cuda")
