@@ -1,0 +1,255 @@
+# Model-written examples.
+version: "3.1"
+
+nlu:
+  - intent: greet
+    examples: |
+      - hi
+      - hello
+      - hey
+      - hello there
+      - good morning
+      - good afternoon
+      - good evening
+      - hiya
+      - hi there
+      - morning
+      - hey there
+      - hello again
+      - hi, how are you?
+  - intent: goodbye
+    examples: |
+      - bye
+      - goodbye
+      - see you
+      - see you later
+      - good night
+      - bye for now
+      - talk to you later
+      - I have to go now
+      - that's all, bye
+      - cheerio
+      - see you tomorrow
+  - intent: thank
+    examples: |
+      - thanks
+      - thank you
+      - thanks a lot
+      - cheers
+      - thank you very much
+      - many thanks
+      - great, thanks
+      - perfect, thank you
+      - ta
+      - much appreciated
+  - intent: ask_help
+    examples: |
+      - help
+      - what can you do?
+      - help me please
+      - how does this work?
+      - what are you for?
+      - who are you?
+      - are you a bot?
+      - what can I ask you?
+      - can you help me?
+      - what do you do?
+      - I need some help
+      - what's your name?
+  - intent: schedule_meeting
+    examples: |
+      - book a meeting
+      - schedule a meeting
+      - I'd like to book a meeting
+      - can you set up a meeting?
+      - please arrange a meeting
+      - I need to schedule a meeting
+      - new meeting
+      - put a meeting in my calendar
+      - set up a call
+      - could you book a meeting for me?
+      - arrange a meeting with my supervisor
+      - add a meeting
+      - book another meeting
+      - I want to organise a meeting
+      - schedule a catch-up for Friday
+      - book a meeting with the team tomorrow
+      - let's schedule something
+      - make an appointment
+      - book a slot for us
+      - can we arrange a meeting next week?
+  - intent: list_meetings
+    examples: |
+      - list my meetings
+      - what meetings do I have?
+      - show my meetings
+      - what's in my calendar?
+      - show me my schedule
+      - do I have any meetings?
+      - what have I got booked?
+      - list meetings
+      - which meetings are booked?
+      - what's on my agenda?
+      - when is my next meeting?
+      - check my diary
+      - what meetings are coming up?
+      - my meetings
+      - show my calendar
+      - what have you booked so far?
+  - intent: stop
+    examples: |
+      - stop
+      - cancel
+      - never mind
+      - forget it
+      - cancel that
+      - stop please
+      - don't book it
+      - I've changed my mind
+      - cancel the booking
+      - actually, forget it
+      - quit
+      - abort
+  - intent: short_answer
+    examples: |
+      - yes
+      - no
+      - yeah
+      - nope
+      - not really
+      - maybe
+      - I think so
+      - I don't know
+      - not sure
+      - not yet
+      - ok
+      - okay
+      - sure
+      - of course
+      - a bit
+      - fine
+      - yes it is
+      - no it isn't
+      - no idea
+      - sometimes
+      - probably
+      - not much
+      - yes, a lot
+      - about an hour
+      - two weeks
+      - since last year
+      - pretty good
+      - so so
+      - on Monday
+      - next month
+      - three days
+  - intent: share_news
+    examples: |
+      - I'm giving a talk next month
+      - I've been marking coursework all day
+      - we are going to Wales for the weekend
+      - I'm reading a book about primes
+      - I started a new project
+      - my sister is visiting
+      - I'm working on my thesis
+      - I went to a seminar this morning
+      - we had pizza for lunch
+      - I'm teaching linear algebra this term
+      - I cycled to work
+      - I'm flying to a conference
+      - I've taken up painting
+      - we are moving house
+      - I have an exam next week
+      - I just came back from a workshop
+      - there is a new colleague in our office
+      - I'm writing a grant proposal
+      - my son plays football on Saturdays
+      - I watched a film last night
+      - I'm thinking of learning Spanish
+      - we want to try a new restaurant
+      - I'm preparing slides for a lecture
+      - the meeting ran for two hours
+      - I had a meeting with my supervisor
+      - I'm going on holiday soon
+      - it's about graph theory
+      - I play in a band
+      - we're planning a department party
+      - I spent the weekend in the garden
+      - I'm applying for a job
+      - I am cooking dinner for friends
+      - it's snowing outside
+      - I am training for a race
+      - we have a visitor from abroad
+      - I'm revising for my finals
+      - I bought a bike
+      - I've been learning to swim
+      - our team is hiring
+      - I'm reviewing a paper
+  - intent: share_good_news
+    examples: |
+      - I passed my exam
+      - we got the grant!
+      - my article was accepted
+      - I got the job
+      - I've been promoted
+      - the talk went really well
+      - I finally finished my thesis
+      - we won the match
+      - I'm getting married
+      - my sister had a baby
+      - I had a great weekend
+      - I passed my viva!
+      - the students loved the lecture
+      - I got a scholarship
+      - it's my birthday
+      - I finally proved the lemma
+      - I'm so happy today
+      - we had a wonderful holiday
+      - I got a pay rise
+      - my daughter won a prize
+      - the meeting was a success
+      - I finished all my marking
+      - good news, the funding came through
+      - I got top marks
+      - my student graduated
+      - the code finally works
+      - I'm feeling much better
+      - what a lovely sunny day
+      - our proposal was approved
+      - I won an award
+      - the conference was brilliant
+      - I passed my driving test
+  - intent: share_bad_news
+    examples: |
+      - I failed my exam
+      - my article was rejected
+      - we didn't get the grant
+      - I lost my job
+      - I'm feeling ill
+      - the talk went badly
+      - my laptop broke
+      - I missed the train
+      - I'm so stressed
+      - my flight was cancelled
+      - I have a terrible headache
+      - I couldn't sleep last night
+      - my bike was stolen
+      - I missed the deadline
+      - I'm exhausted
+      - the projector isn't working
+      - I had an awful day
+      - my mother is in hospital
+      - we lost the match
+      - I found a mistake in my proof
+      - I hurt my back
+      - I lost my keys
+      - nobody came to my seminar
+      - I'm worried about my viva
+      - I didn't get the job
+      - I've caught a cold
+      - the heating is broken again
+      - I had an argument with a colleague
+      - my grandfather died
+      - I'm behind with everything
+      - the car broke down
+      - I feel sad and tired

@@ -1,0 +1,155 @@
+"""Train the meetings bot, start its three servers, and chat with it. `make demo` runs this."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import yaml
+
+BOT = Path(__file__).resolve().parent
+LOGS = BOT / "logs"
+START_SECONDS = 300
+SCRIPT = (
+    "hello",
+    "I'm giving a seminar next week",
+    "book a meeting",
+    "the exam timetable",
+    "Friday at 10",
+    "my paper got accepted!",
+    "my laptop crashed this morning",
+    "we're going camping at the weekend",
+    "what meetings do I have?",
+    "bye",
+)
+ENVIRONMENT = {
+    **os.environ,
+    "RASA_TELEMETRY_ENABLED": "false",
+    "SANIC_HOST": "127.0.0.1",  # the action server's
+    "PYTHONWARNINGS": "ignore",
+    "SQLALCHEMY_SILENCE_UBER_WARNING": "1",
+    "TF_CPP_MIN_LOG_LEVEL": "3",
+    "NO_PROXY": ",".join(filter(None, ["127.0.0.1", os.environ.get("NO_PROXY")])),
+}
+HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+@contextmanager
+def running(module: str, *arguments: str, log: Path | None = None) -> Iterator["subprocess.Popen[bytes]"]:
+    """Run a module in the bot's folder. It and its children end with the block."""
+    with ExitStack() as stack:
+        output = stack.enter_context(log.open("wb")) if log else None
+        process = subprocess.Popen(
+            [sys.executable, "-m", module, *arguments],
+            cwd=BOT,
+            env=ENVIRONMENT,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)  # none of them holds anything worth saving
+            process.wait()
+
+
+def free_ports(count: int) -> list[int]:
+    with ExitStack() as stack:
+        listeners = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [listener.getsockname()[1] for listener in listeners]
+
+
+def wait_for(url: str, process: "subprocess.Popen[bytes]", log: Path) -> None:
+    deadline = time.monotonic() + START_SECONDS
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            HTTP.open(url, timeout=5).close()
+            return
+        except OSError:
+            time.sleep(0.5)
+    sys.exit(f"A server didn't start. The end of {log}:\n{log.read_text(errors='replace')[-2000:]}")
+
+
+def train() -> None:
+    print("Training. The first time takes a few minutes; later runs reuse the styles.", flush=True)
+    with running("rasa", "train", "--fixed-model-name", "demo") as process:
+        if process.wait():
+            sys.exit("Training failed.")
+
+
+def start_servers(stack: ExitStack) -> str:
+    """Start the servers on free ports, so that a bot on the usual ones is left alone. Returns Rasa's URL."""
+    print("Starting the NLG server, the action server and Rasa.", flush=True)
+    ports = dict(zip(("nlg", "actions", "rasa"), map(str, free_ports(3)), strict=True))
+    urls = {name: f"http://127.0.0.1:{port}" for name, port in ports.items()}
+    LOGS.mkdir(exist_ok=True)
+    endpoints, model = LOGS / "endpoints.yml", "models/demo.tar.gz"
+    endpoints.write_text(
+        yaml.safe_dump(
+            {"nlg": {"url": f"{urls['nlg']}/nlg"}, "action_endpoint": {"url": f"{urls['actions']}/webhook"}}
+        )
+    )
+    commands = {
+        "nlg": ("rasa_s2stemp", "serve", "--model", model),
+        "actions": ("rasa_sdk", "--actions", "actions"),
+        "rasa": ("rasa", "run", "--model", model, "--endpoints", str(endpoints), "-i", "127.0.0.1"),
+    }
+    processes = {
+        name: stack.enter_context(running(*command, "--port", ports[name], log=LOGS / f"{name}.log"))
+        for name, command in commands.items()
+    }
+    for name, process in processes.items():
+        wait_for(urls[name] + ("/" if name == "rasa" else "/health"), process, LOGS / f"{name}.log")
+    print(f"The playground is at {urls['nlg']}/", flush=True)
+    return urls["rasa"]
+
+
+def messages() -> Iterator[str]:
+    if not sys.stdin.isatty():
+        for message in SCRIPT:
+            print(f"you> {message}")
+            yield message
+        return
+    print("Book a meeting, or tell the bot about your day. Ctrl-D or /stop ends the chat.")
+    try:
+        while (message := input("you> ").strip()) != "/stop":
+            if message:
+                yield message
+    except EOFError:
+        print()
+
+
+def chat(rasa: str) -> None:
+    for message in messages():
+        body = json.dumps({"sender": "demo", "message": message}).encode()
+        request = urllib.request.Request(
+            f"{rasa}/webhooks/rest/webhook", body, {"Content-Type": "application/json"}
+        )
+        with HTTP.open(request, timeout=60) as response:
+            replies = json.load(response)
+        if not replies and not sys.stdin.isatty():
+            sys.exit(f"The bot didn't answer. See the logs in {LOGS}.")
+        for reply in replies:
+            print("bot> " + reply["text"].replace("\n", "\n     "), flush=True)
+
+
+def main() -> None:
+    for signal_number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(signal_number, lambda number, _: sys.exit(128 + number))
+    train()
+    with ExitStack() as stack:
+        chat(start_servers(stack))
+
+
+if __name__ == "__main__":
+    main()
