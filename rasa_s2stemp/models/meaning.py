@@ -14,6 +14,7 @@ from rasa_s2stemp.text.vocabulary import PAD
 class Meaning:
     sentences: Tensor  # (N, E) of the training sentences
     words: Tensor  # (V, E) fitted so that a sentence's words add up to its vector
+    phrases: Tensor  # (F, E) of the nouns that fill the frames
     messages: Tensor  # (P, E) of the pairs' messages
     replies: Tensor  # (P,) which training sentence answered each
     expectation: Tensor  # (E + 1, E) an affine map from a message's vector to its reply's

@@ -8,7 +8,7 @@ from typing import Any
 from rasa_s2stemp.text.tokens import is_stop, is_word
 from rasa_s2stemp.text.words import word_list
 
-_NEGATED = re.compile("(?:[不没未]|(?<![特分告个])别).{0,2}$")
+_NEGATED = re.compile("(?:不(?![断少错])|没|未(?!来)|(?<![特分告个])别(?![人的])).{0,2}$")
 
 
 @cache

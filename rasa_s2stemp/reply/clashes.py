@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from rasa_s2stemp.text.shapes import find_nouns
 from rasa_s2stemp.text.tokens import fold
-from rasa_s2stemp.text.words import is_name, part_of_speech
+from rasa_s2stemp.text.words import part_of_speech
 
 
 def _any(words: str) -> re.Pattern[str]:
@@ -29,6 +29,7 @@ _OTHERS = (
     _any(r"they|them|their|those|他们"),
 )
 _OPEN_QUESTION = _any(r"what|how|why|which|who|where|when|什么|怎么|为什么|哪里|谁")
+_BEFORE_PLACES = frozenset("in to from at near 在 去 到".split())
 _TIME = (
     r"\w+day|tomorrow|tonight|(?:next|last|this) \w+|\d+ ?[ap]m|\w+ (?:minutes|hours|days|weeks|months|years)"
 )
@@ -57,8 +58,11 @@ class Clashes:
     def __init__(self, message: Sequence[str], language: str) -> None:
         self._text = " ".join(fold(message))
         self._tense = _tense(message)
-        self._kinds = {noun.kind.removeprefix("the ") for noun in find_nouns(message, language)}
-        self._has_name = any(is_name(token, language, n == 0) for n, token in enumerate(message))
+        nouns = find_nouns(message, language)
+        self._kinds = {noun.kind.removeprefix("the ") for noun in nouns}
+        names = [noun.start for noun in nouns if noun.kind.endswith(("name", "modifier"))]
+        self._has_name = bool(names)
+        self._has_place = any(start and message[start - 1] in _BEFORE_PLACES for start in names)
 
     def measure(self, reply: Sequence[str]) -> dict[str, float]:
         text, tense = " ".join(fold(reply)), _tense(reply)
@@ -72,7 +76,7 @@ class Clashes:
             "wrong_person": _LISTENER.search(text) and not _SPEAKER.search(self._text),
             "speaks_of_self": _SPEAKER.search(text) and "hope" not in text,
             "unknown_person": ((he or she) and not self._has_name) or (they and "plural" not in self._kinds),
-            "already_answered": answered or ("where" in fold(reply) and "place" in self._kinds),
+            "already_answered": answered or ("where" in fold(reply) and self._has_place),
             "closed_question": "?" in reply[-1] and not _OPEN_QUESTION.search(text),
             "question_back": "?" in self._text,
         }

@@ -1,6 +1,6 @@
 """Finding the sentences that might answer a message: retrieved, and generated along their templates."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from random import Random
@@ -11,20 +11,20 @@ from torch import Tensor
 from rasa_s2stemp.models.batches import Plan, unguided
 from rasa_s2stemp.models.generator import Memory
 from rasa_s2stemp.models.semimarkov import Template
-from rasa_s2stemp.reply.adapting import Adapter
+from rasa_s2stemp.reply.filling import Filler, Filling
 from rasa_s2stemp.reply.guards import Guards
 from rasa_s2stemp.reply.message import Message
 from rasa_s2stemp.reply.pool import TemplatePool
 from rasa_s2stemp.reply.search import beam_search
 from rasa_s2stemp.store.style import Style
-from rasa_s2stemp.text.tokens import wording
+from rasa_s2stemp.text.shapes import Noun
+from rasa_s2stemp.text.tokens import fold, wording
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS, END
 from rasa_s2stemp.text.words import is_content, is_fact, part_of_speech
 
 _NEIGHBOURS = 100  # looked at for each of the three searches
 _RETRIEVED = 24
 _GENERIC = 6
-_ADAPTED = 16
 _TEMPLATES = 24
 _COMMON_TEMPLATES = 4
 _LONGEST_GENERATED = 12
@@ -38,12 +38,13 @@ class Draft:
     tokens: tuple[str, ...]
     template: Template
     sentence: int | None  # which training sentence it is, if it is one
-    adapted: bool = False  # one of them, with a phrase of the message copied in
+    filling: Filling | None = None  # if it is a frame with a phrase of the message in it
 
 
 class Drafter:
-    def __init__(self, style: Style) -> None:
+    def __init__(self, style: Style, nouns: Sequence[Sequence[Noun]]) -> None:
         self._style = style
+        self._filler = Filler(style, nouns)
         self._pool = TemplatePool(style.templates, style.manifest.architecture.longest_segment)
         self._by_wording: dict[tuple[str, ...], int] = {}
         for index in sorted(range(len(style.sentences)), key=style.counts.__getitem__):
@@ -60,10 +61,10 @@ class Drafter:
             ]
         )
 
-    def ranked(self, message: Message, memory: Memory, guards: Guards, hidden: int | None) -> list[Draft]:
-        """Many drafts to rank. The training sentence ``hidden`` is treated as unknown."""
+    def ranked(self, message: Message, memory: Memory, guards: Guards) -> list[Draft]:
+        """Many drafts to rank."""
         style, sources = self._style, self._style.manifest.reply.sources
-        nearest = [index for index in self._nearest(message.vector) if index != hidden]
+        nearest = self._nearest(message.vector)
         drafts = []
         if "generated" in sources:
             common = self._pool.by_frequency[:_COMMON_TEMPLATES]
@@ -73,11 +74,13 @@ class Drafter:
             words = style.vocabulary.encode(token for index in nearest for token in style.sentences[index])
             words += range(min(_COMMON_WORDS, len(style.vocabulary)))
             drafts += self._generate(message, memory, templates, words, _BEAM)
-            drafts += islice(self._adapt(message, nearest[:_RETRIEVED]), _ADAPTED)
         if "corpus" in sources:
             usable = (index for index in nearest if not guards.invents_fact(style.sentences[index]))
-            generic = [index for index in self._fitting_generic(message.vector) if index != hidden]
+            generic = self._fitting_generic(message.vector)
             drafts += map(self._stored, chain(islice(usable, _RETRIEVED), generic))
+        if "generated" in sources:
+            drafts += map(self._filled, self._filler.fill(message))
+        # Of drafts with the same words the last stays, as it has the most known about it.
         return list({wording(draft.tokens): draft for draft in drafts}.values())
 
     def sampled(self, message: Message, memory: Memory) -> list[Draft]:
@@ -130,15 +133,12 @@ class Drafter:
                     drafts.append(Draft(tokens, fitted, None))
         return drafts
 
-    def _adapt(self, message: Message, sentences: Iterable[int]) -> Iterator[Draft]:
-        style, architecture = self._style, self._style.manifest.architecture
-        if not (architecture.templates and architecture.copying):
-            return
-        adapter = Adapter(message.tokens, style.manifest.language, architecture.longest_segment)
-        for index in sentences:
-            for tokens, template in adapter.adapt(style.sentences[index], style.templates[index]):
-                stored = self._by_wording.get(wording(tokens))
-                yield Draft(tokens, template, None, adapted=True) if stored is None else self._stored(stored)
+    def _filled(self, filling: Filling) -> Draft:
+        index = self._by_wording.get(wording(filling.tokens))
+        template = filling.template
+        if index is not None and fold(self._style.sentences[index]) == fold(filling.tokens):
+            template = self._style.templates[index]
+        return Draft(filling.tokens, template, index, filling)
 
     def _stored(self, index: int) -> Draft:
         return Draft(self._style.sentences[index], self._style.templates[index], index)

@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from rasa_s2stemp.models.batches import Plan, pad
 from rasa_s2stemp.models.generator import Memory
+from rasa_s2stemp.reply.checks import mood
 from rasa_s2stemp.reply.clashes import Clashes
 from rasa_s2stemp.reply.drafts import Draft
 from rasa_s2stemp.reply.fluency import Fluency
@@ -29,8 +30,8 @@ def measure(
     ids = [style.vocabulary.encode(draft.tokens) for draft in drafts]
     clashes = Clashes(message.tokens, style.manifest.language)
     rows = [
-        _origin(style, draft)
-        | fluency.measure(draft.tokens, new=draft.sentence is None)
+        _origin(style, message, draft)
+        | fluency.measure(draft.tokens)
         | _grounding(style, message, draft)
         | clashes.measure(draft.tokens)
         for draft in drafts
@@ -42,10 +43,18 @@ def measure(
     }
 
 
-def _origin(style: Style, draft: Draft) -> dict[str, float]:
+def _origin(style: Style, message: Message, draft: Draft) -> dict[str, float]:
+    filling, new = draft.filling, draft.sentence is None
     return {
-        "written": float(draft.sentence is None and not draft.adapted),
-        "adapted": float(draft.adapted),
+        "written": float(new and not filling),
+        "filled": float(new and bool(filling)),
+        "frame": float(bool(filling)),
+        "frame_fit": filling.fit if filling else 0.0,
+        "frame_nearest": filling.nearest if filling else 0.0,
+        "frame_uses": math.log(filling.uses) if filling else 0.0,
+        "frame_focus": float(filling.phrase.vector @ message.vector) if filling else 0.0,
+        "frame_name": float(filling.phrase.kind.endswith("name")) if filling else 0.0,
+        "frame_bare": float(filling.phrase.kind == "singular") if filling else 0.0,
         "familiarity": 0.0 if draft.sentence is None else math.log(style.counts[draft.sentence]),
         "length": len(draft.tokens) / 10,
     }
@@ -77,9 +86,32 @@ def _grounding(style: Style, message: Message, draft: Draft) -> dict[str, float]
         ),
         "foreign_noun_distance": float(sum(1 - 2 * min(max(near, 0), 0.5) for near in heads)),
         "shared_noun": float(len(foreign) < len(nouns)),
-        "fragment": float(
-            "," in draft.tokens or (not draft.tokens[0][0].isupper() and draft.sentence is not None)
+        "comma": float("," in draft.tokens),
+        "lower_start": float(not draft.tokens[0][0].isupper() and draft.sentence is not None),
+        "answers": float(
+            draft.tokens[0].lower()
+            in "yes yeah yep yea yup no nope nah me same true exactly agreed right sure thanks thank okay ok sorry".split()
+            or bool({"too", "also", "either", "agree", "thanks", "thank"} & set(wording(draft.tokens)))
         ),
+        "links": float(draft.tokens[0].lower() in "and but or because like well so".split()),
+        "asks": float(
+            draft.tokens[0].lower().split("'")[0]
+            in "what who how why which where when do does did is are was were have has".split()
+        ),
+        "contrast": float(
+            bool(
+                {"but", "though", "other", "else", "better", "still", "more", "than"}
+                & set(wording(draft.tokens))
+            )
+        ),
+        "negated": float(
+            any(w in ("not", "no", "never") or w.endswith("n't") for w in wording(draft.tokens))
+        ),
+        "message_mood": mood(message.tokens, style.manifest.language)[0],
+        "message_negated": float(
+            any(w in ("not", "no", "never") or w.endswith("n't") for w in wording(message.tokens))
+        ),
+        "message_length": math.log(len(message.tokens)),
         "message_topics": math.log(1 + sum(map(is_content, message.tokens))),
     }
 
@@ -92,12 +124,27 @@ def _relevance(
     for row, draft in enumerate(drafts):
         if draft.sentence is not None:
             vectors[row] = meaning.sentences[draft.sentence]
+        elif draft.filling:
+            vectors[row] = draft.filling.vector
     relevance = vectors @ message.vector
     # How much like the reply to a similar message it is.
     nearness, pairs = (meaning.messages @ message.vector).topk(min(_PRECEDENTS, len(meaning.messages)))
     precedents = (vectors @ meaning.sentences[meaning.replies[pairs]].T).clamp(min=0) ** 2 * nearness
     return {
         "relevance": relevance,
+        "density": (
+            vectors
+            @ meaning.sentences[
+                (meaning.sentences @ meaning.expected_reply(message.vector))
+                .topk(min(500, len(meaning.sentences)))
+                .indices
+            ].T
+        )
+        .topk(9)
+        .values[:, 1:]
+        .mean(1),
+        "precedent_mean": functional.pad(precedents, (0, 1)).mean(1) * 5,
+        "precedent_top": functional.pad(precedents[:, :3], (0, 1)).amax(1),
         "too_close": (relevance - 0.6).clamp(min=0),
         "expectation": vectors @ meaning.expected_reply(message.vector),
         "typicality": vectors @ functional.normalize(meaning.sentences[:2000].mean(0), dim=0),

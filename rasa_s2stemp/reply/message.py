@@ -8,13 +8,16 @@ from rasa_s2stemp.models.batches import MessageWords
 from rasa_s2stemp.reply.checks import mood
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.chinese import HAN
-from rasa_s2stemp.text.tokens import detokenize, is_word, split_sentences, tokenize
+from rasa_s2stemp.text.frames import LONGEST_PHRASE
+from rasa_s2stemp.text.shapes import find_nouns
+from rasa_s2stemp.text.tokens import detokenize, fold, is_word, split_sentences, tokenize
 from rasa_s2stemp.text.words import is_known
 
 MAX_MESSAGE_CHARACTERS = 1000
 _KNOWN_SHARE = 0.6
 _BAD_MOOD = -0.4
 _MOST_SENTENCES = 6
+_MOST_PHRASES = 3
 
 
 class Declined(Exception):
@@ -22,10 +25,20 @@ class Declined(Exception):
 
 
 @dataclass(frozen=True)
+class Phrase:
+    """A name or noun of the message, as a reply would write it."""
+
+    tokens: tuple[str, ...]
+    kind: str
+    vector: Tensor  # (E,)
+
+
+@dataclass(frozen=True)
 class Message:
     tokens: tuple[str, ...]
     words: MessageWords
     vector: Tensor  # (E,)
+    phrases: tuple[Phrase, ...]
 
 
 def read_message(text: str, style: Style) -> Message:
@@ -50,7 +63,26 @@ def read_message(text: str, style: Style) -> Message:
         style.meaning.is_bad_news(vectors) or any(mood(part, language)[0] <= _BAD_MOOD for part in parts)
     ):
         raise Declined("bad_news")
-    return Message(tuple(tokens), MessageWords(style.vocabulary, tokens), vectors[0])
+    recased = style.vocabulary.recase(tokens)
+    return Message(recased, MessageWords(style.vocabulary, recased), vectors[0], _phrases(recased, style))
+
+
+def _phrases(tokens: tuple[str, ...], style: Style) -> tuple[Phrase, ...]:
+    """The message's last few nouns, if the style can copy them."""
+    language, architecture, kinds = style.manifest.language, style.manifest.architecture, {}
+    if not (architecture.templates and architecture.copying):
+        return ()
+    for start, end, kind in find_nouns(tokens, language):
+        if end - start > LONGEST_PHRASE:
+            continue
+        if kind.endswith(("name", "modifier")):
+            words = (*tokens[start : end - 1], tokens[end - 1].removesuffix("'s"))
+            kinds[words] = "the name" if start and tokens[start - 1].lower() == "the" else "name"
+        else:
+            kinds[fold(tokens[start:end])] = kind
+    last = list(kinds)[-_MOST_PHRASES:]
+    vectors = style.encoder.encode([detokenize(words, language) for words in last]) if last else []
+    return tuple(Phrase(words, kinds[words], vector) for words, vector in zip(last, vectors, strict=True))
 
 
 def _is_understood(tokens: list[str], style: Style) -> bool:

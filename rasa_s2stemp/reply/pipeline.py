@@ -16,6 +16,7 @@ from rasa_s2stemp.reply.message import Declined, Message, read_message
 from rasa_s2stemp.reply.pool import segments_of
 from rasa_s2stemp.reply.result import Candidate, Reply
 from rasa_s2stemp.store.style import Style
+from rasa_s2stemp.text.shapes import find_nouns
 from rasa_s2stemp.text.tokens import detokenize
 
 
@@ -31,9 +32,10 @@ class Shortlist:
 class Pipeline:
     def __init__(self, style: Style) -> None:
         self.style = style
-        self._drafter = Drafter(style)
+        nouns = [find_nouns(sentence, style.manifest.language) for sentence in style.sentences]
+        self._drafter = Drafter(style, nouns)
         self._blocked = BlockList(style.manifest.reply.blocked_words)
-        self._fluency = Fluency(style)
+        self._fluency = Fluency(style, nouns)
 
     def reply(self, text: str, recent: Sequence[str] = ()) -> Reply:
         try:
@@ -56,13 +58,13 @@ class Pipeline:
         return Reply(best.text, best.source, best.score, best.segments, candidates=candidates)
 
     @torch.inference_mode()
-    def shortlist(self, message: Message, recent: Sequence[str] = (), hidden: int | None = None) -> Shortlist:
-        """Draft, guard and measure. The training sentence ``hidden`` isn't retrieved."""
+    def shortlist(self, message: Message, recent: Sequence[str] = ()) -> Shortlist:
+        """Draft, guard and measure."""
         style = self.style
         guards = Guards(style.manifest, self._blocked, message.tokens, recent)
         memory = style.generator.encode(Messages(torch.tensor([message.words.ids]), message.vector[None]))
         if style.manifest.ranked:
-            drafts = self._drafter.ranked(message, memory, guards, hidden)
+            drafts = self._drafter.ranked(message, memory, guards)
         else:
             drafts = self._drafter.sampled(message, memory)
         verdicts = [(draft, guards.objection(draft.tokens) or self._disfluency(draft)) for draft in drafts]

@@ -16,6 +16,11 @@ WEIGHTS = {
     "unseen_trigrams": -0.1,
     "discriminator": 0.3,
     "adds_nothing": -0.3,
+    "frame_fit": 1.5,
+    "frame_uses": 0.2,
+    "familiarity": 0.2,
+    "length": -0.5,
+    "comma": -0.4,
 }
 
 

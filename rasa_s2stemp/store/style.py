@@ -29,6 +29,7 @@ class Style:
     sentences: list[tuple[str, ...]]  # every distinct training sentence, as written
     counts: list[int]  # how often each was given
     templates: list[Template]  # the Viterbi segmentation of each
+    phrases: list[str]  # the nouns that fill the frames, in lower case
     encoder: Encoder
     meaning: Meaning
     prior: Prior
@@ -44,13 +45,14 @@ class Style:
         }
         for part in fields(Meaning):
             tensor = getattr(self.meaning, part.name)
-            halved = part.name in ("sentences", "words", "messages")
+            halved = part.name in ("sentences", "words", "phrases", "messages")
             tensors[f"meaning.{part.name}"] = tensor.half() if halved else tensor
         text = {
             "vocabulary": self.vocabulary.forms,
             "sentences": self.sentences,
             "counts": self.counts,
             "templates": self.templates,
+            "phrases": self.phrases,
         }
         destination = style_folder(model, self.manifest.name)
         with replacing(destination) as folder:
@@ -96,24 +98,16 @@ class Style:
                 network.eval()
             sentences = [tuple(sentence) for sentence in text["sentences"]]
             templates = [tuple(map(tuple, template)) for template in text["templates"]]
-            counts = text["counts"]
-            if not len(sentences) == len(templates) == len(counts) == len(meaning.sentences):
+            counts, phrases = text["counts"], text["phrases"]
+            sizes = {len(sentences), len(templates), len(counts), len(meaning.sentences)}
+            if len(sizes) > 1 or len(phrases) != len(meaning.phrases):
                 raise ValueError("its files don't belong together")
         except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
             cause = " ".join(str(error).split())[:200]
             raise ModelError(f"The style {manifest.name!r} is damaged ({cause}). Train it again.") from error
-        encoder = HashedEncoder()
         return cls(
-            manifest,
-            vocabulary,
-            sentences,
-            counts,
-            templates,
-            encoder,
-            meaning,
-            prior,
-            generator,
-            discriminator,
+            *(manifest, vocabulary, sentences, counts, templates, phrases, HashedEncoder(), meaning),
+            *(prior, generator, discriminator),
         )
 
 

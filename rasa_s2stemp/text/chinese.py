@@ -12,6 +12,11 @@ from typing import Any
 
 HAN_RANGE = "\u3400-\u4dbf\u4e00-\u9fff"
 HAN = re.compile(f"[{HAN_RANGE}]")
+# The commonest, and the prefixes of nicknames.
+_SURNAMES = frozenset(
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈姚卢姜崔钟"
+    "谭陆汪范金石廖贾夏韦方白邹孟熊秦邱江尹薛段雷侯龙史陶黎贺顾毛郝龚邵钱严武戴莫孔汤鲁柳乔岳诸司欧成小老阿"
+)
 
 
 @cache
@@ -44,10 +49,12 @@ def tag(word: str) -> str:
 
 
 def is_name(word: str) -> bool:
-    """jieba's tag, less the exclamations and four-character idioms that its dictionary takes for names."""
-    if word.startswith(tuple("很真祝好")) or (word[0] == "太" and len(word) > 2 and word != "太平洋"):
+    """jieba's tag, less the many ordinary words, exclamations and idioms that it takes for names."""
+    if len(word) == 1 or word.startswith(tuple("很真祝好")) or (word[0] == "太" and word != "太平洋"):
         return False
-    return tag(word).startswith(("nr", "ns", "nt")) and (tag(word), len(word)) != ("nr", 4)
+    if tag(word) == "nr":
+        return len(word) < 4 and word[0] in _SURNAMES
+    return tag(word).startswith(("nr", "ns", "nt"))
 
 
 def is_common(word: str) -> bool:

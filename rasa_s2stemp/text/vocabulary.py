@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from rasa_s2stemp.text.tokens import is_stop, is_word
+from rasa_s2stemp.text.tokens import is_pronoun_i, is_stop, is_word
 from rasa_s2stemp.text.words import is_known
 
 PAD, UNKNOWN, START, END = range(4)
@@ -46,6 +46,22 @@ class Vocabulary:
 
     def __contains__(self, token: str) -> bool:
         return token.lower() in self._ids
+
+    def recase(self, tokens: Sequence[str]) -> tuple[str, ...]:
+        """Give names typed in lower case their capitals, and mend slips such as "WHat".
+
+        A dictionary word changes only beside another such word: "star wars", but not "the star".
+        """
+        usual = [self.forms[self._ids[t.lower()]] if t in self else t for t in tokens]
+        named = [False, *(form != form.lower() and not is_pronoun_i(form) for form in usual), False]
+        recased = []
+        for position, (token, form) in enumerate(zip(tokens, usual, strict=True)):
+            if token.islower():
+                changes = not is_known(token) or named[position] or named[position + 2]
+            else:
+                changes = token[:2].isupper() and token[2:].islower() and is_known(token) and len(token) > 3
+            recased.append(form if changes else token)
+        return tuple(recased)
 
     def encode(self, tokens: Iterable[str]) -> list[int]:
         return [self._ids.get(token.lower(), UNKNOWN) for token in tokens]

@@ -25,7 +25,12 @@ _NUMBER_OR_DATE = re.compile(
     re.VERBOSE,
 )
 # Written with capitals or tagged as names, but naming nobody.
-_NOT_NAMES = frozenset("ok tv phd cv dvd cd wi-fi lol app 谢谢 东西 明白 太棒了 恭喜 祝福".split())
+_NOT_NAMES = frozenset(
+    (
+        "ok tv phd cv dvd cd wi-fi lol app "
+        "家里人 天冷 日程安排 顺顺利利 一路平安 谢谢 东西 明白 恭喜 城市 福利 马拉松 夏令营 小家伙 长跑 新鲜 小姐 老公"
+    ).split()
+)
 _CONTENT_TAGS = ("NN", "VB", "JJ", "FW", "CD", *"nvailjs")
 
 

@@ -12,6 +12,8 @@ from torch.nn import functional
 from rasa_s2stemp.models.batches import pad
 from rasa_s2stemp.models.encoder import Encoder
 from rasa_s2stemp.models.meaning import Meaning, add_words
+from rasa_s2stemp.text.frames import find_frames
+from rasa_s2stemp.text.shapes import find_nouns
 from rasa_s2stemp.text.tokens import detokenize
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS, Vocabulary
 from rasa_s2stemp.text.words import is_content
@@ -23,16 +25,18 @@ logger = logging.getLogger(__name__)
 
 _BLOCK = 2048
 _RIDGE = 3.0
+_LIKENESS = 0.3
 
 
 def learn_meaning(
-    run: Run, encoder: Encoder, data: TrainingData, vocabulary: Vocabulary, check: str
+    run: Run, encoder: Encoder, data: TrainingData, vocabulary: Vocabulary, phrases: list[str], check: str
 ) -> Meaning:
     started = time.monotonic()
     groups = {
         "sentences": [detokenize(sentence, data.language) for sentence in data.sentences],
         "messages": [detokenize(pair.message, data.language) for pair in data.pairs],
         "words": list(vocabulary.forms),
+        "phrases": [detokenize(phrase.split(), data.language) for phrase in phrases],
     }
     texts = [text for group in groups.values() for text in group]
     blocks = []
@@ -40,29 +44,36 @@ def learn_meaning(
         for start in range(0, len(texts), _BLOCK):
             blocks.append(encoder.encode(texts[start : start + _BLOCK]))
             bar.update(len(blocks[-1]))
-    sentences, messages, words = torch.cat(blocks).split([len(group) for group in groups.values()])
+    sentences, messages, words, nouns = torch.cat(blocks).split([len(group) for group in groups.values()])
     replies = torch.tensor([pair.reply for pair in data.pairs], dtype=torch.long)
     meaning = Meaning(
         sentences=sentences,
         words=_fit_words(run, vocabulary, words, data.sentences, sentences),
+        phrases=nouns,
         messages=messages,
         replies=replies,
-        expectation=fit_expectation(messages, sentences[replies]),
+        expectation=fit_expectation(messages, replies, sentences),
         bad_news=learn_bad_news(run, encoder, data.language) if check == "positive" else torch.zeros(0),
     )
     logger.info("Style %r: encoded %d texts in %.0f s.", run.name, len(texts), time.monotonic() - started)
     return meaning
 
 
-def fit_expectation(messages: Tensor, replies: Tensor) -> Tensor:
-    """Ridge regression from messages' vectors to their replies'. With no pairs, the identity."""
+def fit_expectation(messages: Tensor, replies: Tensor, sentences: Tensor) -> Tensor:
+    """Ridge regression from messages' vectors to those of their ``replies``, rows of ``sentences``.
+
+    It shrinks towards what holds with no pairs: a reply is a typical sentence, moved towards the message.
+    """
     size = messages.shape[1]
     inputs = functional.pad(messages, (0, 1), value=1)
-    # Shrunk towards "a reply is about the same thing", as strongly as these pairs show that to hold.
-    likeness = float((messages * replies).sum(1).mean().clamp(min=0.1)) if len(messages) else 1.0
-    guess = likeness * torch.eye(size + 1, size)
+    guess = torch.cat([_LIKENESS * torch.eye(size), sentences.mean(0, keepdim=True)])
     gram = inputs.T @ inputs + _RIDGE * torch.eye(size + 1)
-    return guess + torch.linalg.solve(gram, inputs.T @ (replies - inputs @ guess))
+    return guess + torch.linalg.solve(gram, inputs.T @ (sentences[replies] - inputs @ guess))
+
+
+def frame_phrases(data: TrainingData) -> list[str]:
+    nouns = [find_nouns(sentence, data.language) for sentence in data.sentences]
+    return sorted({use.phrase for uses in find_frames(data.sentences, nouns, data.language) for use in uses})
 
 
 def _fit_words(

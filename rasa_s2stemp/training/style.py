@@ -25,7 +25,7 @@ from rasa_s2stemp.training.discriminator import Contest, train_discriminator
 from rasa_s2stemp.training.examples import Examples, Source
 from rasa_s2stemp.training.likelihood import seed_embeddings, train_likelihood
 from rasa_s2stemp.training.loop import Run, pick_device
-from rasa_s2stemp.training.meaning import learn_meaning
+from rasa_s2stemp.training.meaning import frame_phrases, learn_meaning
 from rasa_s2stemp.training.presets import ENCODERS, Recipe, recipe_for
 from rasa_s2stemp.training.prior import train_prior
 
@@ -50,9 +50,11 @@ def train_style(config: StyleConfig, data: TrainingData, recipe: Recipe | None =
     vocabulary = Vocabulary.build(
         [*data.sentences, *(pair.message for pair in data.pairs)], recipe.vocabulary
     )
+    data = replace(data, sentences=list(map(vocabulary.recase, data.sentences)))
+    phrases = frame_phrases(data)
     with torch.random.fork_rng([run.device] if run.device.type == "cuda" else []):
         torch.manual_seed(config.seed)
-        meaning = learn_meaning(run, encoder, data, vocabulary, config.check)
+        meaning = learn_meaning(run, encoder, data, vocabulary, phrases, config.check)
         prior, templates = train_prior(run, recipe, data, split, vocabulary)
         examples = Examples(data, vocabulary, templates, meaning, recipe.architecture, run.device)
         contest = _train_networks(run, recipe, prior, examples, split)
@@ -64,7 +66,7 @@ def train_style(config: StyleConfig, data: TrainingData, recipe: Recipe | None =
         ranked=recipe.extended,
     )
     style = Style(
-        *(manifest, vocabulary, data.sentences, data.counts, templates, encoder, meaning),
+        *(manifest, vocabulary, data.sentences, data.counts, templates, phrases, encoder, meaning),
         *(prior.cpu(), contest.generator.cpu(), contest.discriminator.cpu()),
     )
     threshold = calibrate(style, data, split)
