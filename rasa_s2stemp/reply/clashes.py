@@ -30,6 +30,10 @@ _OTHERS = (
 )
 _OPEN_QUESTION = _any(r"what|how|why|which|who|where|when|什么|怎么|为什么|哪里|谁")
 _BEFORE_PLACES = frozenset("in to from at near 在 去 到".split())
+_ENDED = _any(r"finished|finally|passed|done|over|went|submitted|cancelled|canceled|won|accepted|back from")
+_ONGOING = _any(r"going|coming along|getting on|will|feeling about|looking forward|good luck|goes|so far")
+_OWN = _any(r"i|im|we|me|us|我|我们")
+_SAME_VERB = tuple((_any(words.split("|")[0]), _any(words)) for words in ("go|went|going", "have for|had|having", "think|thought", "like|liked|love", "mean|meant", "see|saw|seen", "get|got"))
 _TIME = (
     r"\w+day|tomorrow|tonight|(?:next|last|this) \w+|\d+ ?[ap]m|\w+ (?:minutes|hours|days|weeks|months|years)"
 )
@@ -72,6 +76,11 @@ class Clashes:
             "needless_past": tense == "past" and self._tense != "past",
             "past_for_future": tense == "past" and self._tense == "future",
             "ignores_past": self._tense == "past" and tense in ("present", "future"),
+            "future_for_past": self._tense == "past" and tense == "future",
+            "ignores_end": _ENDED.search(self._text) and _ONGOING.search(text),
+            "ignores_future": self._tense == "future" and _ONGOING.search(text) and tense != "future",
+            "own_news": _LISTENER.search(text) and not _OWN.search(self._text),
+            "asks_again": _OPEN_QUESTION.search(text) and any(a.search(text) and b.search(self._text) for a, b in _SAME_VERB),
             "same_tense": tense == self._tense and tense in ("past", "future"),
             "wrong_person": _LISTENER.search(text) and not _SPEAKER.search(self._text),
             "speaks_of_self": _SPEAKER.search(text) and "hope" not in text,

@@ -24,7 +24,7 @@ from rasa_s2stemp.text.words import is_content, is_fact, part_of_speech
 
 _NEIGHBOURS = 100  # looked at for each of the three searches
 _RETRIEVED = 24
-_GENERIC = 6
+_GENERIC = 12
 _TEMPLATES = 24
 _COMMON_TEMPLATES = 4
 _LONGEST_GENERATED = 12
@@ -49,10 +49,7 @@ class Drafter:
         self._by_wording: dict[tuple[str, ...], int] = {}
         for index in sorted(range(len(style.sentences)), key=style.counts.__getitem__):
             self._by_wording[wording(style.sentences[index])] = index
-        self._generic = torch.tensor(
-            [index for index, sentence in enumerate(style.sentences) if _is_generic(sentence)],
-            dtype=torch.long,
-        )
+        self._generic = torch.tensor([index for index, found in enumerate(nouns) if not found], dtype=torch.long)
         # The generator may write a name, number or date only by taking it from the message.
         self._free_words = torch.tensor(
             [
@@ -142,11 +139,6 @@ class Drafter:
 
     def _stored(self, index: int) -> Draft:
         return Draft(self._style.sentences[index], self._style.templates[index], index)
-
-
-def _is_generic(sentence: Sequence[str]) -> bool:
-    """It has no noun and no verb of its own, as in "How do you feel about that?" or "That's great!"."""
-    return all(part_of_speech(token) in ("JJ", "a") for token in sentence if is_content(token))
 
 
 def _top(scores: Tensor) -> Tensor:

@@ -78,6 +78,7 @@ def _grounding(style: Style, message: Message, draft: Draft) -> dict[str, float]
         "takes_up": float(len(own) < len(content)),
         "adds_nothing": float(bool(content) and not own),
         "generic": float(not content),
+        "no_noun": float(not nouns),
         "repeated_words": float(len(content) - len(own)),
         "foreign_words": float(sum(distances)),
         "foreign_nouns": float(len(foreign)),

@@ -11,6 +11,7 @@ from rasa_s2stemp.reply import ranking
 from rasa_s2stemp.reply.drafts import Draft, Drafter
 from rasa_s2stemp.reply.features import measure
 from rasa_s2stemp.reply.fluency import Fluency
+from rasa_s2stemp.reply.forms import Forms
 from rasa_s2stemp.reply.guards import BlockList, Guards
 from rasa_s2stemp.reply.message import Declined, Message, read_message
 from rasa_s2stemp.reply.pool import segments_of
@@ -34,6 +35,7 @@ class Pipeline:
         self.style = style
         nouns = [find_nouns(sentence, style.manifest.language) for sentence in style.sentences]
         self._drafter = Drafter(style, nouns)
+        self._forms = Forms(style, nouns)
         self._blocked = BlockList(style.manifest.reply.blocked_words)
         self._fluency = Fluency(style, nouns)
 
@@ -70,6 +72,8 @@ class Pipeline:
         verdicts = [(draft, guards.objection(draft.tokens) or self._disfluency(draft)) for draft in drafts]
         passed = [draft for draft, guard in verdicts if guard is None]
         features = measure(style, self._fluency, message, memory, passed) if passed else {}
+        if passed:
+            features |= self._forms.measure(message.vector, [(d.tokens, find_nouns(d.tokens, style.manifest.language)) for d in passed])
         return Shortlist(passed, features, [(draft, guard) for draft, guard in verdicts if guard])
 
     def _disfluency(self, draft: Draft) -> str | None:

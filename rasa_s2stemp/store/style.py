@@ -45,7 +45,7 @@ class Style:
         }
         for part in fields(Meaning):
             tensor = getattr(self.meaning, part.name)
-            halved = part.name in ("sentences", "words", "phrases", "messages")
+            halved = part.name in ("sentences", "words", "phrases", "messages", "news")
             tensors[f"meaning.{part.name}"] = tensor.half() if halved else tensor
         text = {
             "vocabulary": self.vocabulary.forms,

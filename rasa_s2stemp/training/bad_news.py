@@ -2,56 +2,43 @@
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from rasa_s2stemp.models.encoder import Encoder
+from rasa_s2stemp.models.meaning import likeness
 from rasa_s2stemp.text.words import word_list
 from rasa_s2stemp.training.loop import Run
 
-_FOLDS = 5
-_DECAY = 0.1
-_BAD_NEWS_CAUGHT = 0.97
+_RIDGE = 0.1
+_MOST_MESSAGES = 2000
+# The package's examples are mostly hard ones, so more of ordinary bad news is caught than this.
+_BAD_NEWS_CAUGHT = 0.94
 # An encoder too weak for that would otherwise silence the style altogether.
-_MOST_OTHER_NEWS_LOST = 0.3
+_MOST_OTHER_NEWS_LOST = 0.45
 
 
-def learn_bad_news(run: Run, encoder: Encoder, language: str) -> Tensor:
-    """Weights and then a bias, (E + 1,), whose sum with a message's vector is above 0 for bad news.
+def learn_bad_news(run: Run, encoder: Encoder, language: str, messages: Tensor) -> tuple[Tensor, Tensor]:
+    """Kernel ridge regression: ``Meaning.news`` and ``Meaning.news_weights``.
 
-    The English examples are the more numerous, and serve a multilingual encoder in Chinese too.
+    The pairs' ``messages`` got a positive reply, so they join the examples of other news. The English
+    examples are the more numerous, and serve a multilingual encoder in Chinese too.
     """
-    inputs, labels, own = [], [], []
+    vectors, signs, own = [], [], []
     for source in dict.fromkeys(("en", language)):
-        for label, kind in enumerate(("other", "bad")):
+        for sign, kind in ((-1.0, "other"), (1.0, "bad")):
             texts = word_list(f"{kind}_news_{source}")
             with run.halved():
-                inputs.append(functional.pad(encoder.encode(texts), (0, 1), value=1))
-            labels += [label] * len(texts)
+                vectors.append(encoder.encode(texts))
+            signs += [sign] * len(texts)
             own += [source == language] * len(texts)
-    return _fit_with_margin(torch.cat(inputs), torch.tensor(labels).bool(), torch.tensor(own))
+    messages = messages[:: len(messages) // _MOST_MESSAGES + 1]
+    examples = torch.cat([*vectors, messages])
+    targets = torch.tensor(signs + [-1.0] * len(messages))
+    gram = likeness(examples, examples) + _RIDGE * torch.eye(len(examples))
+    inverse = torch.cholesky_inverse(torch.linalg.cholesky(gram))
+    weights = inverse @ targets
 
-
-def _fit_with_margin(inputs: Tensor, bad: Tensor, own: Tensor) -> Tensor:
-    """The bias is set on cross-validated scores of the examples in the style's ``own`` language."""
-    folds, scores = torch.arange(len(inputs)) % _FOLDS, torch.zeros(len(inputs))
-    for fold in range(_FOLDS):
-        held = folds == fold
-        scores[held] = inputs[held] @ _logistic_regression(inputs[~held], bad[~held])
-    weights = _logistic_regression(inputs, bad)
-    weights[-1] -= torch.maximum(
-        scores[own & bad].quantile(1 - _BAD_NEWS_CAUGHT),
-        scores[own & ~bad].quantile(1 - _MOST_OTHER_NEWS_LOST),
-    )
-    return weights
-
-
-def _logistic_regression(inputs: Tensor, labels: Tensor) -> Tensor:
-    """By Newton's method."""
-    weights = torch.zeros(inputs.shape[1])
-    for _ in range(6):
-        chances = torch.sigmoid(inputs @ weights)
-        curvature = inputs.T @ (inputs * (chances * (1 - chances))[:, None]) + _DECAY * torch.eye(
-            len(weights)
-        )
-        weights -= torch.linalg.solve(curvature, inputs.T @ (chances - labels.float()) + _DECAY * weights)
-    return weights
+    # The bias is set on each example's score by a fit that leaves it out, which has this closed form.
+    counted = torch.tensor(own + [False] * len(messages))
+    scores, bad = (targets - weights / inverse.diag())[counted], targets[counted] > 0
+    cut = max(scores[bad].quantile(1 - _BAD_NEWS_CAUGHT), scores[~bad].quantile(1 - _MOST_OTHER_NEWS_LOST))
+    return examples, torch.cat([weights, -cut[None]])

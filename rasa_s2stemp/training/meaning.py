@@ -46,6 +46,9 @@ def learn_meaning(
             bar.update(len(blocks[-1]))
     sentences, messages, words, nouns = torch.cat(blocks).split([len(group) for group in groups.values()])
     replies = torch.tensor([pair.reply for pair in data.pairs], dtype=torch.long)
+    news, news_weights = messages[:0], torch.zeros(1)
+    if check == "positive":
+        news, news_weights = learn_bad_news(run, encoder, data.language, messages)
     meaning = Meaning(
         sentences=sentences,
         words=_fit_words(run, vocabulary, words, data.sentences, sentences),
@@ -53,7 +56,8 @@ def learn_meaning(
         messages=messages,
         replies=replies,
         expectation=fit_expectation(messages, replies, sentences),
-        bad_news=learn_bad_news(run, encoder, data.language) if check == "positive" else torch.zeros(0),
+        news=news,
+        news_weights=news_weights,
     )
     logger.info("Style %r: encoded %d texts in %.0f s.", run.name, len(texts), time.monotonic() - started)
     return meaning
