@@ -7,10 +7,14 @@ import sys
 from collections.abc import Sequence
 
 from rasa_s2stemp import __version__
-from rasa_s2stemp.cli import evaluate, generate, serve, templates, train
+from rasa_s2stemp.cli import check, evaluate, generate, harvest, init, serve, templates, train
+from rasa_s2stemp.cli.terminal import say
 from rasa_s2stemp.errors import S2STempError
 
 _COMMANDS = {
+    "init": (init, "add the plugin to the Rasa project in this folder"),
+    "harvest": (harvest, "gather a style's sentences and pairs from what a bot already has"),
+    "check": (check, "check a bot's styles, or a corpus, before training"),
     "train": (train, "train a style without Rasa"),
     "generate": (generate, "reply to a message, or to each line of standard input"),
     "serve": (serve, "answer Rasa's NLG requests"),
@@ -33,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(_COMMANDS[args.command][0].run(args))
     except S2STempError as error:
-        print(f"s2stemp: {error}", file=sys.stderr)
+        say(f"s2stemp: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

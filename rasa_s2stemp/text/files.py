@@ -1,22 +1,26 @@
-"""Reading corpus and pairs files as people save them."""
+"""Reading corpora and pairs: a file, a folder or a glob, in any of the formats."""
 
-import csv
-import io
-from collections.abc import Sequence
+import glob
+import logging
+import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import charset_normalizer
 
 from rasa_s2stemp.errors import DataError
+from rasa_s2stemp.text import records, tables
+from rasa_s2stemp.text.entries import MESSAGE, RESPONSE, SENTENCE, Column, Contents, Entry
+
+logger = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 200_000_000
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+YAML_SUFFIXES = (".yml", ".yaml")
+_SUFFIXES = (".txt", ".csv", ".tsv", *JSON_SUFFIXES, *YAML_SUFFIXES)
+_OFFICE_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".rtf", ".pdf")
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
-_SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
-_MESSAGE_HEADERS = {"message", "messages", "消息"}
-_RESPONSE_HEADERS = {"response", "responses", "reply", "replies", "回复"}
-_SENTENCE_HEADERS = {"sentence", "sentences", "text", "question", "questions", "句子", *_RESPONSE_HEADERS}
-_HEADER_WITHIN = 10
 
 
 class Row(NamedTuple):
@@ -25,6 +29,8 @@ class Row(NamedTuple):
 
 
 def read_text(path: Path) -> str:
+    if path.suffix.lower() in _OFFICE_SUFFIXES:
+        raise DataError(f"{path}: {path.suffix} files aren't read. Save it as text, TSV or CSV.")
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise DataError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
@@ -37,115 +43,81 @@ def read_text(path: Path) -> str:
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def find_files(path: Path) -> tuple[list[Path], list[Path]]:
+    """The files that a path or glob names, in order, and those in its folders that are of no known kind."""
+    matches = [path]
+    if not os.path.lexists(path) and glob.has_magic(str(path)):
+        matches = sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
+    files, others = [], []
+    for match in matches:
+        if not os.path.isdir(match):  # noqa: PTH112
+            files.append(match)
+            continue
+        for file in visible_files(match):
+            (files if file.suffix.lower() in _SUFFIXES else others).append(file)
+    if not files:
+        raise DataError(f"{path} has no text, CSV, TSV, JSON Lines or YAML file.")
+    return list(dict.fromkeys(files)), list(dict.fromkeys(others))
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """The files at any depth, without hidden ones and the lock files of office programs."""
+
+    def refuse(error: OSError) -> None:
+        raise DataError(f"Can't read {error.filename}: {error.strerror}.")
+
+    files, walked = [], set()
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        if (real := Path(parent).resolve()) in walked:
+            folders.clear()
+            continue
+        walked.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        files += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+    return sorted(files)
+
+
+def corpus_contents(path: Path) -> Contents:
+    return _contents(path, [SENTENCE], tables.corpus_of)
+
+
+def pairs_contents(path: Path) -> Contents:
+    return _contents(path, [MESSAGE, RESPONSE], tables.pairs_of)
+
+
 def read_corpus(path: Path) -> list[str]:
-    """The lines of a text file, or the cells of a table's only column or its sentence column."""
-    text = _read_data(path)
-    if path.suffix.lower() in (".csv", ".tsv"):
-        if (column := _headed(text, [_SENTENCE_HEADERS], path)) is not None:
-            return [row.cells[0] for row in column]
-        rows = _rows(text, "\t" if path.suffix.lower() == ".tsv" else ",", path, strict=True)
-        sentences = [[cell for cell in row.cells if cell] for row in rows]
-    else:
-        rows = [Row(n, line.split("\t")) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
-        sentences = [[cell.strip() for cell in row.cells if cell.strip()] for row in rows]
-    for row, cells in zip(rows, sentences, strict=True):
-        if len(cells) > 1:
-            raise DataError(
-                f"{path}, line {row.line}: a corpus has one sentence a line, but this has {len(cells)} "
-                "columns. Head the right column 'sentence' in a .csv or .tsv file, or give it as pairs."
-            )
-    return [cells[0] for cells in sentences]
+    return [entry.cells[0] for entry in _logging_the_rest(corpus_contents(path), path)]
 
 
 def read_pairs(path: Path) -> list[tuple[str, str]]:
-    """(message, response) rows: the columns with those headers or, with no header, the only two."""
-    text = _read_data(path)
-    rows = _headed(text, [_MESSAGE_HEADERS, _RESPONSE_HEADERS], path)
-    return [(row.cells[0], row.cells[1]) for row in (_without_header(text, path) if rows is None else rows)]
+    """(message, response) rows."""
+    return [(entry.cells[0], entry.cells[1]) for entry in _logging_the_rest(pairs_contents(path), path)]
 
 
 def read_columns(path: Path, headers: Sequence[str]) -> list[Row]:
-    rows = _headed(_read_data(path), [{header} for header in headers], path)
-    if rows is None:
+    contents = tables.under_headers(read_text(path), path, [[[header]] for header in headers])
+    if contents is None:
         raise DataError(f"{path} needs columns with the headers {', '.join(headers)}.")
-    return rows
+    return [Row(entry.line, list(entry.cells)) for entry in _logging_the_rest(contents, path)]
 
 
-def _headed(text: str, wanted: list[set[str]], path: Path) -> list[Row] | None:
-    """The wanted columns, with whichever separator shows their headers, or None if none does."""
-    for separator in _SEPARATORS:
-        if (rows := _below_header(_rows(text, separator, path), wanted, path)) is not None:
-            _rows(text, separator, path, strict=True)
-            return rows
-    return None
-
-
-def _read_data(path: Path) -> str:
-    if path.suffix.lower() in (".json", ".jsonl", ".yml", ".yaml", ".xlsx", ".xls", ".docx"):
-        raise DataError(f"{path}: {path.suffix} files aren't read. Save it as text, TSV or CSV.")
-    return read_text(path)
-
-
-def _rows(text: str, separator: str, path: Path, strict: bool = False) -> list[Row]:
-    """The rows that aren't blank. Once the separator is known, ``strict`` refuses misplaced quotes."""
-    rows: list[Row] = []
-    try:
-        if separator == "\t":
-            # Tab-separated files are often typed, and then a quote is just a quote.
-            for number, line in enumerate(text.split("\n"), 1):
-                rows.append(Row(number, [_unquoted(cell.strip()) for cell in line.split("\t")]))
+def _contents(path: Path, columns: Sequence[Column], read_table: Callable[[str, Path], Contents]) -> Contents:
+    files, others = find_files(path)
+    contents = Contents()
+    for file in others:
+        contents.left_out["files of other kinds"].append(Entry(file, 0, ()))
+    for file in files:
+        text, suffix = read_text(file), file.suffix.lower()
+        if suffix in JSON_SUFFIXES:
+            contents.extend(records.entries_of(records.json_items(text, file), file, columns))
+        elif suffix in YAML_SUFFIXES:
+            contents.extend(records.entries_of(records.yaml_items(text, file), file, columns))
         else:
-            reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
-            for cells in reader:
-                rows.append(Row(reader.line_num, [cell.strip() for cell in cells]))
-    except csv.Error as error:
-        line = rows[-1].line + 1 if rows else 1
-        raise DataError(f"{path}, line {line}: a quote is left open or misplaced ({error}).") from None
-    return [row for row in rows if any(row.cells)]
+            contents.extend(read_table(text, file))
+    return contents
 
 
-def _unquoted(cell: str) -> str:
-    inner = cell[1:-1]
-    if len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in inner.replace('""', ""):
-        return inner.replace('""', '"').strip()
-    return cell
-
-
-def _below_header(rows: list[Row], wanted: list[set[str]], path: Path) -> list[Row] | None:
-    """The wanted columns of the rows under the header, or None if there is no such header."""
-    for position, header in enumerate(rows[:_HEADER_WITHIN]):
-        names = [cell.casefold() for cell in header.cells]
-        found = [[index for index, name in enumerate(names) if name in choices] for choices in wanted]
-        if not all(found):
-            continue
-        if any(len(indices) > 1 for indices in found):
-            raise DataError(f"{path}, line {header.line}: two columns have headers that mean the same.")
-        body = []
-        for row in rows[position + 1 :]:
-            if any(row.cells[len(names) :]):
-                raise DataError(
-                    f"{path}, line {row.line}: more columns than the header has. "
-                    "Put quotes around a sentence that holds the separator."
-                )
-            cells = row.cells + [""] * len(names)
-            if [cell.casefold() for cell in row.cells] != names:
-                body.append(Row(row.line, [cells[indices[0]] for indices in found]))
-        return body
-    return None
-
-
-def _without_header(text: str, path: Path) -> list[Row]:
-    def filled(row: Row) -> Row:
-        return Row(row.line, [cell for cell in row.cells if cell])
-
-    tables = {separator: list(map(filled, _rows(text, separator, path))) for separator in _SEPARATORS}
-    separator = max(tables, key=lambda key: sum(len(row.cells) == 2 for row in tables[key]))
-    _rows(text, separator, path, strict=True)
-    for row in tables[separator]:
-        if len(row.cells) != 2:
-            raise DataError(
-                f"{path}, line {row.line}: expected a message and a response separated by "
-                f"{_SEPARATORS[separator]}, but found {len(row.cells)} column(s). Mend the line, or "
-                "add the headers 'message' and 'response' above the first pair."
-            )
-    return tables[separator]
+def _logging_the_rest(contents: Contents, path: Path) -> list[Entry]:
+    for what, entries in contents.left_out.items():
+        logger.warning("%s: left out %s: %d.", path, what, len(entries))
+    return contents.entries

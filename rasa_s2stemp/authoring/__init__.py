@@ -1,0 +1,1 @@
+"""The tools of a bot's author: init, harvest and check."""

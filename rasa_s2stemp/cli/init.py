@@ -1,0 +1,51 @@
+"""s2stemp init"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from rasa_s2stemp.cli.terminal import say
+from rasa_s2stemp.errors import ConfigError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--domain", type=Path, metavar="PATH", help="a file or folder (default: domain.yml, or domain/)"
+    )
+    asking = parser.add_mutually_exclusive_group()
+    asking.add_argument("--yes", action="store_true", help="write without asking")
+    asking.add_argument("--dry-run", action="store_true", help="show the changes, and write nothing")
+
+
+def run(args: argparse.Namespace) -> int:
+    from rasa_s2stemp.authoring.changes import apply
+    from rasa_s2stemp.authoring.init import plan_init
+
+    plan = plan_init(args.domain)
+    for change in plan.changes:
+        say("\n".join(change.diff()) + "\n")
+    for note in plan.notes:
+        say(f"Note: {note}")
+    if not plan.changes:
+        say("There is nothing to change.")
+        return 0
+    if args.dry_run:
+        say("This was a dry run: nothing was changed.")
+        return 0
+    if not args.yes and not _agrees():
+        say("Nothing was changed.")
+        return 1
+    apply(plan.changes)
+    say(f"Wrote {', '.join(str(change.file) for change in plan.changes)}.")
+    say("Next: s2stemp check, rasa train, rasa shell.")
+    return 0
+
+
+def _agrees() -> bool:
+    if not (sys.stdin and sys.stdin.isatty()):
+        sys.stdout.flush()
+        raise ConfigError("There is no terminal to ask on, so nothing was changed. Add --yes to write.")
+    try:
+        return input("Make these changes? [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return False

@@ -1,0 +1,159 @@
+"""From a style's files to its distinct sentences and pairs. Training and ``s2stemp check`` share it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from rasa_s2stemp.config import StyleConfig
+from rasa_s2stemp.errors import DataError
+from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS
+from rasa_s2stemp.reply.checks import in_style
+from rasa_s2stemp.reply.message import MAX_MESSAGE_CHARACTERS
+from rasa_s2stemp.text.chinese import HAN
+from rasa_s2stemp.text.entries import Contents, Entry
+from rasa_s2stemp.text.files import corpus_contents, pairs_contents
+from rasa_s2stemp.text.tokens import fold, is_stop, is_word, split_sentences, tokenize
+
+MIN_SENTENCES = 20
+TOO_LONG = f"sentences of more than {MAX_REPLY_TOKENS} tokens"
+_SWAP_SAMPLE = 200
+_ASKING = frozenset(
+    (
+        "what when where who whom whose which why how is are was were do does did have has can "
+        "could will would should what's how's who's where's when's "
+        "吗 呢 什么 怎么 为什么 怎么样 哪里 哪些 如何 多少 谁"
+    ).split()
+)
+
+
+class Pair(NamedTuple):
+    message: tuple[str, ...]
+    reply: int  # index into the sentences
+
+
+def sentences_of(text: str, check: str, language: str) -> list[tuple[str, ...]]:
+    """The tokens of each sentence, ending in a stop."""
+    sentences = []
+    for tokens in split_sentences(tokenize(text)):
+        if not any(map(is_stop, tokens)):
+            asks = check == "question" and _ASKING.intersection(
+                tokens if language == "zh" else fold(tokens[:1])
+            )
+            tokens.append("?" if asks else "。" if language == "zh" else ".")
+        sentences.append(tuple(tokens))
+    return sentences
+
+
+def message_of(text: str) -> tuple[str, ...]:
+    """The tokens of a pair's message, or none if it has no word or is too long to get a reply."""
+    tokens = tuple(tokenize(text)) if len(text) <= MAX_MESSAGE_CHARACTERS else ()
+    return tokens if any(map(is_word, tokens)) else ()
+
+
+def language_of(lines: Sequence[str]) -> str:
+    return "zh" if sum(HAN.search(line) is not None for line in lines) > len(lines) / 2 else "en"
+
+
+class Corpus:
+    """A style's files, read. ``origins`` has the entry in which each sentence first appears.
+
+    Raises DataError for files that can't be read; ``faults`` says whether they can be trained on.
+    """
+
+    def __init__(self, config: StyleConfig) -> None:
+        self.config = config
+        contents = corpus_contents(config.corpus)
+        rows = pairs_contents(config.pairs) if config.pairs else Contents()
+        self.lines, self.rows = contents.entries, rows.entries
+        self.left_out = contents.left_out
+        for what, entries in rows.left_out.items():
+            self.left_out[what] += entries
+        self.language = self._language()
+        self.sentences: list[tuple[str, ...]] = []
+        self.counts: list[int] = []
+        self.origins: list[Entry] = []
+        self.pairs: list[Pair] = []
+        self._indices: dict[tuple[str, ...], int] = {}
+        for line in self.lines:
+            self._add(line)
+        for row in self.rows:
+            self._add_pair(row)
+
+    @cached_property
+    def out_of_style(self) -> list[int]:
+        return [index for index, tokens in enumerate(self.sentences) if not self._fits(tokens)]
+
+    def faults(self) -> list[str]:
+        """Whatever makes training refuse the style."""
+        config, faults = self.config, []
+        if len(self.sentences) < MIN_SENTENCES:
+            faults.append(
+                f"it has {len(self.sentences)} distinct sentences in {config.corpus}. "
+                f"Training needs {MIN_SENTENCES}, and good replies need a thousand or more."
+            )
+        if config.pairs and not self.pairs:
+            faults.append(f"{config.pairs} has no pair of a message and a response.")
+        if self.sentences and len(self.out_of_style) == len(self.sentences):
+            faults.append(
+                f"no sentence in {config.corpus} passes the {config.check!r} check, so it could never "
+                "reply. Is it the right file? 'check: none' turns the check off."
+            )
+        by_file: dict[object, list[Entry]] = {}
+        for row in self.rows:
+            by_file.setdefault(row.file, []).append(row)
+        faults += [
+            f"{rows[0].place}: the messages pass the {config.check!r} check and the responses don't, so "
+            "the columns seem swapped. Put the headers 'message' and 'response' above the right ones."
+            for rows in by_file.values()
+            if self._seem_swapped(rows[:_SWAP_SAMPLE])
+        ]
+        return faults
+
+    def _language(self) -> str:
+        config = self.config
+        if not self.lines:
+            raise DataError(f"Style {config.name!r}: {config.corpus} is empty.")
+        found = language_of([line.cells[0] for line in self.lines if line.cells[0]])
+        if config.language not in (None, found):
+            raise DataError(
+                f"Style {config.name!r} has the language {config.language!r}, but most lines of "
+                f"{config.corpus} are {'Chinese' if found == 'zh' else 'not Chinese'}."
+            )
+        return found
+
+    def _add(self, entry: Entry) -> list[int]:
+        """Add the sentences of the entry's last cell, and return their indices."""
+        parts = sentences_of(entry.cells[-1], self.config.check, self.language)
+        if not parts and len(entry.cells) == 1:
+            self.left_out["lines with no word"].append(entry)
+        indices = []
+        for tokens in parts:
+            if len(tokens) > MAX_REPLY_TOKENS:
+                self.left_out[TOO_LONG].append(entry)
+                continue
+            index = self._indices.setdefault(fold(tokens), len(self.sentences))
+            if index == len(self.sentences):
+                self.sentences.append(tokens)
+                self.counts.append(0)
+                self.origins.append(entry)
+            self.counts[index] += 1
+            indices.append(index)
+        return indices
+
+    def _add_pair(self, row: Entry) -> None:
+        message, indices = message_of(row.cells[0]), self._add(row)
+        if message and indices:
+            reply = next((index for index in indices if self._fits(self.sentences[index])), indices[0])
+            self.pairs.append(Pair(message, reply))
+        else:
+            self.left_out["pairs with an empty or overlong message or response"].append(row)
+
+    def _fits(self, tokens: Sequence[str]) -> bool:
+        return in_style(tokens, self.config.check, self.language)
+
+    def _seem_swapped(self, rows: list[Entry]) -> bool:
+        def share(column: int) -> float:
+            cells = (sentences_of(row.cells[column], self.config.check, self.language) for row in rows)
+            return sum(any(map(self._fits, sentences)) for sentences in cells) / len(rows)
+
+        return share(0) > share(1) + 0.4
