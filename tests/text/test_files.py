@@ -1,8 +1,12 @@
+import json
+
 import pytest
+import yaml
 
 from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.text import files
-from rasa_s2stemp.text.files import read_corpus, read_pairs
+from rasa_s2stemp.text.files import corpus_contents, pairs_contents, read_corpus, read_pairs
+from rasa_s2stemp.text.tables import tsv_line
 
 PAIRS = [("I was at the café, again", "What did you have?"), ('"Up" is on', "Who’s going with you?")]
 TSV = "".join(f"{message}\t{reply}\n" for message, reply in PAIRS)
@@ -26,6 +30,8 @@ def saved(tmp_path, text, name="pairs.tsv", encoding="utf-8"):
         "message,response\n" + CSV,
         'message;response\nI was at the café, again;What did you have?\n"""Up"" is on";Who’s going with you?',
         "id\treply\tmessage\n" + "".join(f"1\t{reply}\t{message}\n" for message, reply in PAIRS),
+        "User\tBot\n" + TSV,
+        "user\tmessage\tresponse\n" + "".join(f"ann\t{line}\n" for line in TSV.splitlines()),
         TSV.replace('"Up" is on', '"""Up"" is on"'),
     ],
 )
@@ -49,6 +55,14 @@ def test_chinese_encodings(tmp_path, encoding):
     [
         ("a.txt", "\n Well, why?  \n\nWho else?"),
         ("a.csv", '"Well, why?"\nWho else?\n'),
+        ("a.txt", "Sentence\n- Well, why?\n2. Who else?"),
+        ("a.txt", 'id\tText\n1\t"Well, why?"\n2\tWho else?'),
+        ("a.csv", "Well, why?;;\n;;\nWho else?;;\n"),
+        ("a.csv", "编号，句子\n1，Well, why?\n2，Who else?\n"),
+        ("a.jsonl", '"Well, why?"\r\n\r\n{"id": 2, " Text": "Who else?"}'),
+        ("a.json", '[\n  {"sentence": "Well, why?", "text": 1},\n  "Who else?"\n]\n'),
+        ("a.yml", "# Mine\n- Well, why?\n---\n- text: Who else?"),
+        ("a.YAML", "version: 1\nexamples: |\n  - Well, why?\n\n  - Who else?\n"),
         ("a.CSV", "Title\nid;Sentence\n1;Well, why?\n;\n2;Who else?\n"),
     ],
 )
@@ -64,7 +78,20 @@ def test_layouts_of_a_corpus(tmp_path, name, text):
         (read_pairs, "a.csv", 'message,response\n"Yes,Why?\nNo,How?\nMaybe,When?\n', "line 2: a quote"),
         (read_pairs, "a.tsv", "message\treply\tresponse\n", "headers that mean the same"),
         (read_corpus, "a.txt", TSV, "line 1: a corpus has one sentence a line"),
-        (read_corpus, "a.yml", "- Why?", "Save it as text"),
+        (read_corpus, "a.xlsx", "Why?", "Save it as text"),
+        (read_pairs, "a.tsv", "left\tright\n" + TSV, "line 1: .* could be headers or a pair"),
+        (read_corpus, "a.csv", "1;Why?\n2;Who else?\n", "line 1: a corpus has one sentence a line"),
+        (read_corpus, "a.jsonl", '"Why?"\n\n{"text": "Who?}\n"x"', "line [34]: not valid JSON"),
+        (read_corpus, "a.jsonl", '"Why?"\n\n{"txt": "Who?"}', "line 3: expected the key.* found ..txt"),
+        (read_corpus, "a.jsonl", '{"text": ["Why?"]}', "line 1: expected text"),
+        (read_corpus, "a.jsonl", "[" * 100_000, "nested too deeply"),
+        (read_pairs, "a.jsonl", '["Hi", "Why?"]\n"Who?"', "line 2: expected text for 'message' and"),
+        (read_corpus, "a.yml", "- Why?\n- Tell me: who?", "line 2: .* colon needs quotes"),
+        (read_corpus, "a.yml", "- Why?\n- 'Who\n", "line 3: not valid YAML"),
+        (read_corpus, "a.yml", "Why?\nWho?", "line 1: expected a list"),
+        (read_corpus, "a.yml", "question:\n- Why?\npositive:\n- Nice!", "line 3: a second list"),
+        (read_corpus, "a.yml", "- " + "[" * 50, "nested too deeply"),
+        (read_pairs, "a.yml", "- message: a\n  reply: b\n  message: c", "line 1: a key is repeated"),
         (read_corpus, "a.txt", "PK\x03\x04\x00\x00\x08\x00\x00\x00!", "not a text file"),
     ],
 )
@@ -79,3 +106,51 @@ def test_missing_and_oversized_files(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAX_FILE_BYTES", 10)
     with pytest.raises(DataError, match="larger than the limit"):
         read_pairs(saved(tmp_path, TSV))
+
+
+@pytest.mark.parametrize("shape", [list, lambda pair: {"Response": pair[1], "id": 7, "message": pair[0]}])
+def test_pairs_as_records(tmp_path, shape):
+    items = [shape(pair) for pair in PAIRS]
+    assert read_pairs(saved(tmp_path, "\n".join(map(json.dumps, items)), "a.jsonl")) == PAIRS
+    assert read_pairs(saved(tmp_path, yaml.safe_dump({"pairs": items}), "a.yml")) == PAIRS
+
+
+def test_yaml_values_stay_text(tmp_path):
+    assert read_pairs(saved(tmp_path, "- [No, 010]\n- [~, 'null']", "a.yml")) == [("No", "010"), ("", "null")]
+
+
+def test_a_cell_may_span_lines_and_rows_keep_their_line_numbers(tmp_path):
+    entries = pairs_contents(saved(tmp_path, '"I ran\nfar"\tWhy?\n\n"Go\tWho?\nI sat"\tHow?')).entries
+    assert [(entry.line, entry.cells[0]) for entry in entries] == [
+        (1, "I ran\nfar"),
+        (4, '"Go'),
+        (5, 'I sat"'),
+    ]
+
+
+def test_what_is_shielded_from_a_spreadsheet_reads_back_as_it_was(tmp_path):
+    pairs = [("=1+1", "-Why?"), ('"Up"', "@you")]
+    text = "".join(map(tsv_line, pairs))
+    assert text.startswith("'=1+1\t'-Why?")
+    assert read_pairs(saved(tmp_path, text)) == pairs
+
+
+def test_folders_and_globs(tmp_path):
+    (tmp_path / "more").mkdir()
+    saved(tmp_path, "Title\nsentence\nB?", "b.csv")
+    for name, text in {
+        "a.txt": "A?",
+        "more/c.yml": "- C?",
+        "README.md": "x",
+        ".a.txt": "x",
+        "~$a.txt": "x",
+    }.items():
+        saved(tmp_path, text, name)
+    (tmp_path / "more" / "loop").symlink_to(tmp_path)
+    assert read_corpus(tmp_path) == ["A?", "B?", "C?"]
+    left_out = {what: len(entries) for what, entries in corpus_contents(tmp_path).left_out.items()}
+    assert left_out == {"files of other kinds": 1, "lines above the header": 1}
+    assert read_corpus(tmp_path / "[ab].*") == ["A?", "B?"]
+    assert read_corpus(saved(tmp_path, "D?", "[ab].txt")) == ["D?"]
+    with pytest.raises(DataError, match="has no text, CSV"):
+        read_corpus(tmp_path / "*.tsv")

@@ -46,6 +46,7 @@ def test_lines_become_distinct_sentences_and_what_is_left_out_is_counted(tmp_pat
         (toy.sentences("positive"), {}, "no sentence .* passes the 'question' check"),
         (toy.sentences("question"), {"language": "zh"}, "are not Chinese"),
         (toy.sentences("question"), {"pairs": ""}, "has no pair"),
+        (toy.sentences("question"), {"pairs": "Why?\tI ran\nWho?\tAnn did\n"}, "line 2: .* seem swapped"),
     ],
 )
 def test_data_that_cannot_work_is_refused(tmp_path, lines, settings, message):
