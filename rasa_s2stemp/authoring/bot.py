@@ -31,13 +31,14 @@ class Bot:
         self.responses: Responses = {}
         self.intents: list[str] = []
         self.forms: set[str] = set()
-        self.form_slots: set[str] = set()
+        self.slots: set[str] = set()
         self.examples: defaultdict[str, list[str]] = defaultdict(list)
         self.turns: list[Turn] = []
         for file, document in documents.items():
             self.responses = {**responses_of(document, file), **self.responses}
             self.intents += _names(document.get("intents"))
-            self._add_forms(document.get("forms"))
+            self.forms.update(_names(document.get("forms")))
+            self.slots.update(_names(document.get("slots")))
             for block in mappings(document.get("nlu")):
                 if "intent" in block:
                     self.examples[str(block["intent"])] += _examples(block.get("examples"))
@@ -55,14 +56,10 @@ class Bot:
         return list(dict.fromkeys(filter(None, map(_style, self.responses.get(response, ())))))
 
     def is_form_question(self, response: str) -> bool:
+        """By its name. A form's action may ask for any slot, not only those that the domain lists for it."""
         slot = response.removeprefix("utter_ask_")
-        slots = (slot, *(slot.removeprefix(f"{form}_") for form in self.forms))
-        return slot != response and not self.form_slots.isdisjoint(slots)
-
-    def _add_forms(self, forms: object) -> None:
-        self.forms.update(_names(forms))
-        for form in mappings(list(forms.values())) if isinstance(forms, dict) else ():
-            self.form_slots.update(_names(form.get("required_slots")))
+        asks_for_a_slot = slot in self.slots or slot.startswith(tuple(f"{form}_" for form in self.forms))
+        return bool(self.forms) and slot != response and asks_for_a_slot
 
 
 def _style(variation: Variation) -> str | None:

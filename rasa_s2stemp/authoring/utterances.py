@@ -15,7 +15,7 @@ from rasa_s2stemp.text.entries import MESSAGE, RESPONSE, SENTENCE, Contents, fin
 from rasa_s2stemp.text.records import entries_of, json_items, yaml_items
 
 _RASA_KEYS = re.compile(r"^(?:responses|intents|forms|slots|nlu|stories|rules):", re.MULTILINE)
-_FALLBACKS = ("utter_default", "utter_ask_rephrase")
+_FALLBACKS = ("utter_default", "utter_ask_rephrase", "utter_out_of_scope")
 _FORM = "questions and answers of a form"
 _FALLBACK = "sentences of a fallback response"
 _WRAP_WIDTH = 55
@@ -109,6 +109,8 @@ def _of_bot(bot: Bot) -> Iterator[Utterance]:
     for name, variations in bot.responses.items():
         retrieval = bot.examples.get(name.removeprefix("utter_"), ()) if "/" in name else ()
         unfit = _FORM if bot.is_form_question(name) else _FALLBACK if name in _FALLBACKS else None
+        if name.startswith("utter_s2stemp_"):
+            unfit = "sentences of the example from `s2stemp init`"
         for variation in variations:
             buttons = "sentences that come with buttons" if variation.get("buttons") else None
             yield from _of_response(

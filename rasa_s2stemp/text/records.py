@@ -14,6 +14,7 @@ from rasa_s2stemp.text.entries import Column, Contents, Entry, find_columns
 Item = tuple[int, Any]  # a line number, and the value that starts there
 
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+_LIST_OF_RECORDS = re.compile(r"\s*\[\s*[\[{]")
 _DEEPEST = 20
 
 
@@ -28,7 +29,7 @@ def entries_of(items: Iterable[Item], file: Path, columns: Sequence[Column]) -> 
             if (positions := known[keys]) is None:
                 raise DataError(
                     f"{file}, line {line}: expected the key(s) {_names(columns)}, but found "
-                    f"{[key[:40] for key in keys[:5]]}. A sentence that holds a colon needs quotes."
+                    f"{[key[:40] for key in keys[:5]]}. In YAML, text with a colon needs quotes."
                 )
             cells = [values[position] for position in positions]
         elif item in (None, ""):
@@ -42,8 +43,9 @@ def entries_of(items: Iterable[Item], file: Path, columns: Sequence[Column]) -> 
 
 
 def json_items(text: str, file: Path) -> Iterator[Item]:
-    """The values of JSON Lines, or the items of the list that is a .json file. Numbers come as text."""
-    if file.suffix.lower() == ".json" and text.lstrip().startswith("[") and text.rstrip().endswith("]"):
+    """The values of JSON Lines, or the items of a file that is one JSON list. Numbers come as text."""
+    is_list = file.suffix.lower() == ".json" or _LIST_OF_RECORDS.match(text)
+    if is_list and text.lstrip().startswith("[") and text.rstrip().endswith("]"):
         text = text.replace("[", " ", 1).rstrip()[:-1]
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
     line, counted, end = 1, 0, 0

@@ -53,6 +53,8 @@ def pairs_of(text: str, file: Path) -> Contents:
     if headed := under_headers(text, file, [MESSAGE, RESPONSE]):
         return headed
     separator = max(_SEPARATORS, key=lambda key: _widths(text, key, file).count(2))
+    if 2 not in _widths(text, separator, file):
+        separator = "," if file.suffix.lower() == ".csv" else "\t"
     rows = list(map(_filled, _rows(text, separator, file, strict=True)))
     advice = "the headers 'message' and 'response' above the first pair."
     for row in rows:

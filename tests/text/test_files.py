@@ -112,6 +112,7 @@ def test_missing_and_oversized_files(tmp_path, monkeypatch):
 def test_pairs_as_records(tmp_path, shape):
     items = [shape(pair) for pair in PAIRS]
     assert read_pairs(saved(tmp_path, "\n".join(map(json.dumps, items)), "a.jsonl")) == PAIRS
+    assert read_pairs(saved(tmp_path, json.dumps(items, indent=1), "a.jsonl")) == PAIRS
     assert read_pairs(saved(tmp_path, yaml.safe_dump({"pairs": items}), "a.yml")) == PAIRS
 
 
@@ -139,7 +140,7 @@ def test_folders_and_globs(tmp_path):
     (tmp_path / "more").mkdir()
     saved(tmp_path, "Title\nsentence\nB?", "b.csv")
     for name, text in {
-        "a.txt": "A?",
+        "a.txt": "Any news?",
         "more/c.yml": "- C?",
         "README.md": "x",
         ".a.txt": "x",
@@ -147,10 +148,10 @@ def test_folders_and_globs(tmp_path):
     }.items():
         saved(tmp_path, text, name)
     (tmp_path / "more" / "loop").symlink_to(tmp_path)
-    assert read_corpus(tmp_path) == ["A?", "B?", "C?"]
+    assert read_corpus(tmp_path) == ["Any news?", "B?", "C?"]
     left_out = {what: len(entries) for what, entries in corpus_contents(tmp_path).left_out.items()}
     assert left_out == {"files of other kinds": 1, "lines above the header": 1}
-    assert read_corpus(tmp_path / "[ab].*") == ["A?", "B?"]
-    assert read_corpus(saved(tmp_path, "D?", "[ab].txt")) == ["D?"]
+    assert read_corpus(tmp_path / "[ab].*") == ["Any news?", "B?"]
+    assert read_corpus(saved(tmp_path, "Does it?", "[ab].txt")) == ["Does it?"]
     with pytest.raises(DataError, match="has no text, CSV"):
         read_corpus(tmp_path / "*.tsv")
