@@ -1,5 +1,9 @@
-"""Train the meetings bot, start its three servers, and chat with it. `make demo` runs this."""
+"""Train the meetings bot, start its three servers, and chat with it. `make demo` runs this.
 
+With no terminal, it plays the bot's demo.txt against an empty, temporary calendar.
+"""
+
+import argparse
 import json
 import os
 import signal
@@ -11,24 +15,13 @@ import urllib.request
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import yaml
 
 BOT = Path(__file__).resolve().parent
-LOGS = BOT / "logs"
+BOTS = {"en": BOT, "zh": BOT / "zh"}
 START_SECONDS = 300
-SCRIPT = (
-    "hello",
-    "I'm giving a seminar next week",
-    "book a meeting",
-    "the exam timetable",
-    "Friday at 10",
-    "my paper got accepted!",
-    "my laptop crashed this morning",
-    "we're going camping at the weekend",
-    "what meetings do I have?",
-    "bye",
-)
 ENVIRONMENT = {
     **os.environ,
     "RASA_TELEMETRY_ENABLED": "false",
@@ -42,14 +35,16 @@ HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @contextmanager
-def running(module: str, *arguments: str, log: Path | None = None) -> Iterator["subprocess.Popen[bytes]"]:
+def running(
+    module: str, *arguments: str, bot: Path = BOT, log: Path | None = None, calendar: Path | None = None
+) -> Iterator["subprocess.Popen[bytes]"]:
     """Run a module in the bot's folder. It and its children end with the block."""
     with ExitStack() as stack:
         output = stack.enter_context(log.open("wb")) if log else None
         process = subprocess.Popen(
             [sys.executable, "-m", module, *arguments],
-            cwd=BOT,
-            env=ENVIRONMENT,
+            cwd=bot,
+            env=ENVIRONMENT | ({"MEETINGS_CALENDAR": str(calendar)} if calendar else {}),
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -80,20 +75,21 @@ def wait_for(url: str, process: "subprocess.Popen[bytes]", log: Path) -> None:
     sys.exit(f"A server didn't start. The end of {log}:\n{log.read_text(errors='replace')[-2000:]}")
 
 
-def train() -> None:
+def train(bot: Path) -> None:
     print("Training. The first time takes a few minutes; later runs reuse the styles.", flush=True)
-    with running("rasa", "train", "--fixed-model-name", "demo") as process:
+    with running("rasa", "train", "--fixed-model-name", "demo", bot=bot) as process:
         if process.wait():
             sys.exit("Training failed.")
 
 
-def start_servers(stack: ExitStack) -> str:
+def start_servers(stack: ExitStack, bot: Path, calendar: Path | None = None) -> str:
     """Start the servers on free ports, so that a bot on the usual ones is left alone. Returns Rasa's URL."""
     print("Starting the NLG server, the action server and Rasa.", flush=True)
     ports = dict(zip(("nlg", "actions", "rasa"), map(str, free_ports(3)), strict=True))
     urls = {name: f"http://127.0.0.1:{port}" for name, port in ports.items()}
-    LOGS.mkdir(exist_ok=True)
-    endpoints, model = LOGS / "endpoints.yml", "models/demo.tar.gz"
+    logs = bot / "logs"
+    logs.mkdir(exist_ok=True)
+    endpoints, model = logs / "endpoints.yml", "models/demo.tar.gz"
     endpoints.write_text(
         yaml.safe_dump(
             {"nlg": {"url": f"{urls['nlg']}/nlg"}, "action_endpoint": {"url": f"{urls['actions']}/webhook"}}
@@ -105,50 +101,65 @@ def start_servers(stack: ExitStack) -> str:
         "rasa": ("rasa", "run", "--model", model, "--endpoints", str(endpoints), "-i", "127.0.0.1"),
     }
     processes = {
-        name: stack.enter_context(running(*command, "--port", ports[name], log=LOGS / f"{name}.log"))
+        name: stack.enter_context(
+            running(*command, "--port", ports[name], bot=bot, log=logs / f"{name}.log", calendar=calendar)
+        )
         for name, command in commands.items()
     }
     for name, process in processes.items():
-        wait_for(urls[name] + ("/" if name == "rasa" else "/health"), process, LOGS / f"{name}.log")
+        wait_for(urls[name] + ("/" if name == "rasa" else "/health"), process, logs / f"{name}.log")
     print(f"The playground is at {urls['nlg']}/", flush=True)
     return urls["rasa"]
 
 
-def messages() -> Iterator[str]:
-    if not sys.stdin.isatty():
-        for message in SCRIPT:
-            print(f"you> {message}")
-            yield message
-        return
+def send(rasa: str, message: str, sender: str = "demo") -> list[str]:
+    body = json.dumps({"sender": sender, "message": message}).encode()
+    request = urllib.request.Request(
+        f"{rasa}/webhooks/rest/webhook", body, {"Content-Type": "application/json"}
+    )
+    with HTTP.open(request, timeout=60) as response:
+        return [reply["text"] for reply in json.load(response)]
+
+
+def show(replies: list[str]) -> None:
+    for reply in replies:
+        print("bot> " + reply.replace("\n", "\n     "), flush=True)
+
+
+def play(rasa: str, bot: Path) -> None:
+    for message in (bot / "demo.txt").read_text(encoding="utf-8").splitlines():
+        print(f"you> {message}")
+        if not (replies := send(rasa, message)):
+            sys.exit(f"The bot didn't answer. See the logs in {bot / 'logs'}.")
+        show(replies)
+
+
+def chat(rasa: str, bot: Path) -> None:
     print("Book a meeting, or tell the bot about your day. Ctrl-D or /stop ends the chat.")
     try:
         while (message := input("you> ").strip()) != "/stop":
             if message:
-                yield message
+                show(send(rasa, message) or [f"(No answer. See the logs in {bot / 'logs'}.)"])
     except EOFError:
         print()
 
 
-def chat(rasa: str) -> None:
-    for message in messages():
-        body = json.dumps({"sender": "demo", "message": message}).encode()
-        request = urllib.request.Request(
-            f"{rasa}/webhooks/rest/webhook", body, {"Content-Type": "application/json"}
-        )
-        with HTTP.open(request, timeout=60) as response:
-            replies = json.load(response)
-        if not replies and not sys.stdin.isatty():
-            sys.exit(f"The bot didn't answer. See the logs in {LOGS}.")
-        for reply in replies:
-            print("bot> " + reply["text"].replace("\n", "\n     "), flush=True)
-
-
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language", nargs="?", choices=BOTS, default="en")
+    bot = BOTS[parser.parse_args().language]
     for signal_number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(signal_number, lambda number, _: sys.exit(128 + number))
-    train()
+    train(bot)
     with ExitStack() as stack:
-        chat(start_servers(stack))
+        try:
+            if sys.stdin.isatty():
+                chat(start_servers(stack, bot), bot)
+            else:
+                calendar = Path(stack.enter_context(TemporaryDirectory()), "calendar.db")
+                play(start_servers(stack, bot, calendar), bot)
+        except OSError as error:
+            sys.exit(f"{error}. See the logs in {bot / 'logs'}.")
 
 
 if __name__ == "__main__":

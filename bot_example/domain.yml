@@ -1,84 +1,124 @@
 version: "3.1"
 
 intents:
+  - schedule_meeting
+  - book_talk
+  - list_meetings
+  - move_meeting
+  - cancel_meeting
+  - order_catering
+  - export_calendar
+  - ask_directory
+  - affirm
+  - deny
+  - inform
+  - stop
   - greet
   - goodbye
   - thank
   - ask_help
-  - schedule_meeting
-  - list_meetings
-  - stop
-  - short_answer
+  - out_of_scope
   - share_news
   - share_good_news
   - share_bad_news
 
+entities:
+  - person: {influence_conversation: false}
+  - time: {influence_conversation: false}
+  - topic: {influence_conversation: false}
+  - place: {influence_conversation: false}
+  - cuisine: {influence_conversation: false}
+  - headcount: {influence_conversation: false}
+
 slots:
-  topic:
-    type: text
-    influence_conversation: false
-    mappings:
-      - type: from_text
-        not_intent: stop
-        conditions: [{active_loop: meeting_form, requested_slot: topic}]
-  time:
-    type: text
-    influence_conversation: false
-    mappings:
-      - type: from_text
-        not_intent: stop
-        conditions: [{active_loop: meeting_form, requested_slot: time}]
-  meetings:
-    type: list
-    influence_conversation: false
-    mappings: [{type: custom, action: action_book_meeting}]
+  # True when the user is answering the bot's follow-up question.
+  answering:
+    type: bool
+    mappings: [{type: custom, action: action_spot_answer}]
+  last_booking: {type: any, mappings: [{type: custom}]}
+  # The forms' validation actions fill these and ask for them. See actions/forms/draft.py.
+  booking: {type: any, mappings: [{type: custom}]}
+  options: {type: any, mappings: [{type: custom}]}
+  people: {type: any, mappings: [{type: custom}]}
+  mistyped: {type: any, mappings: [{type: custom}]}
+  title: {type: any, mappings: [{type: custom}]}
+  place: {type: any, mappings: [{type: custom}]}
+  period: {type: any, mappings: [{type: custom}]}
+  day: {type: any, mappings: [{type: custom}]}
+  clock: {type: any, mappings: [{type: custom}]}
+  minutes: {type: any, mappings: [{type: custom}]}
+  destination: {type: any, mappings: [{type: custom}]}
+  cuisine: {type: any, mappings: [{type: custom}]}
+  headcount: {type: any, mappings: [{type: custom}]}
+  confirmed: {type: any, mappings: [{type: custom}]}
 
 forms:
   meeting_form:
-    required_slots: [topic, time]
+    required_slots: [people, title, day, clock, confirmed]
+  talk_form:
+    required_slots: [people, title, place, day, clock, confirmed]
+  move_form:
+    required_slots: [booking, day, clock, confirmed]
+  cancel_form:
+    required_slots: [booking, confirmed]
+  catering_form:
+    required_slots: [booking, cuisine, headcount, confirmed]
 
 actions:
-  - action_book_meeting
-  - action_drop_booking
+  - validate_meeting_form
+  - validate_talk_form
+  - validate_move_form
+  - validate_cancel_form
+  - validate_catering_form
+  - action_schedule_meeting
+  - action_book_talk
+  - action_move_meeting
+  - action_cancel_meeting
+  - action_order_catering
   - action_list_meetings
+  - action_export_calendar
+  - action_show_directory
+  - action_spot_answer
 
 responses:
   utter_greet:
-    - text: Hello! I can book a meeting, list your meetings, or just chat.
+    - text: Hello! I arrange meetings and maths talks, and I like to hear about your day.
   utter_goodbye:
     - text: Goodbye!
   utter_welcome:
     - text: You're welcome.
   utter_help:
-    - text: Say "book a meeting" or "list my meetings", or tell me about your day.
+    - text: |-
+        I'm a bot that looks after your calendar. Try:
+        - book a meeting with Anna tomorrow morning
+        - book a talk on knot theory
+        - what's on next week?
+        - move it to 4, or cancel it
+        - order Thai food for 6
+        - export my calendar
   utter_default:
-    - text: Sorry, I didn't follow that. Say "help" to hear what I can do.
+    - text: Sorry, I can't help with that. Say "help" to hear what I can do.
+  utter_stopped:
+    - text: All right, let's leave it.
   utter_noted:
     - text: I see.
     - text: All right.
-  utter_ask_topic:
-    - text: What is the meeting about?
-  utter_ask_time:
-    - text: When should it be?
-  utter_booked:
-    - text: "Booked: {topic}, {time}."
-  utter_dropped:
-    - text: All right, I haven't booked anything.
-  utter_meetings:
-    - text: "Your meetings:\n{listing}"
-  utter_no_meetings:
-    - text: You have no meetings booked.
+  utter_sorry:
+    - text: That sounds hard. I hope it gets better.
 
-  # These three opt in, one in each mode. The authored text is what users get when the model declines.
+  # These opt in. The authored text is what users get when the model declines.
   utter_follow_up:
-    - text: Tell me more.
+    - text: Tell me more, or say "help" to hear what I can do.
       metadata: {s2stemp: {style: question, mode: replace}}
-  utter_good_news:
-    - text: Thanks for telling me.
-      metadata: {s2stemp: {style: positive, mode: prepend}}
   utter_sympathy:
     - text: I'm sorry to hear that.
       metadata: {s2stemp: {style: question, mode: append}}
+  utter_good_news:
+    - text: Thanks for sharing that.
+      metadata: {s2stemp: {style: positive, mode: prepend}}
+  utter_answer_heard:
+    - text: I see.
+      metadata: {s2stemp: {style: positive, mode: append}}
 
 session_config:
   session_expiration_time: 60

@@ -1,0 +1,1 @@
+"""The meetings bot's custom actions."""

@@ -1,0 +1,93 @@
+"""The steps that settle who comes or speaks."""
+
+import re
+
+from .. import directory
+from .draft import Question, Turn
+
+_NOBODY = re.compile(r"\b(?:no ?-?one|nobody|none|(?:just|only) (?:me|myself)|myself|alone|my own)\W*$", re.I)
+_LEAD = re.compile(
+    r"^(?:(?:it'?s|it is|it'll be|it will be|the speaker is"
+    r"|with|by|invite|just|only|and|also|please)\b[ ,]*)+",
+    re.I,
+)
+_SEPARATOR = re.compile(r" *(?:,|&|\+|;|\band\b|\bplus\b) *", re.I)
+_LEFT_OUT = r"\b(?:not|without|remove|drop|uninvite|instead of|rather than|replace|swap|take)(?: with)? "
+_SELF = {"me", "myself", "i", "please", "too", ""}
+LONGEST_NAME = 4
+
+
+def read_people(turn: Turn, *, suggest: bool) -> None:
+    """With ``suggest``, a name close to one in the directory is held back for "did you mean"."""
+    message, draft = turn.message, turn.draft
+    names = _names(turn)
+    if turn.asked == "mistyped" and draft.mistyped:
+        typed = draft.mistyped[0]
+        names = [name for name in names if not _is_left_out(name, message.text)]
+        if not (names or message.is_yes or message.is_no):
+            return
+        draft.mistyped = draft.mistyped[1:] or None
+        if not names:
+            names = [directory.suggest_person(typed) or typed] if message.is_yes else [typed]
+        suggest = suggest and typed.lower() not in map(str.lower, names)
+    elif _starts_afresh(turn, names, several=suggest):
+        draft.people = []
+    for name in names:
+        known = directory.known_person(name)
+        people = [person for person in draft.people or [] if person.lower() != name.lower()]
+        if _is_left_out(name, message.text):
+            draft.people = people
+        elif not known and suggest and directory.suggest_person(name):
+            draft.people, draft.mistyped = people, [*(draft.mistyped or []), name]
+        elif draft.people is None or len(people) == len(draft.people):
+            name = name.title() if name.islower() and not re.match("(?:the|my|our|an?|all) ", name) else name
+            draft.people = [*people, known or re.sub(r"^(?:my|our) ", "your ", name, flags=re.I)]
+            if not known and suggest and name.istitle():
+                turn.remarks.append(f"{name} isn't in the directory, so will be a guest.")
+
+
+def ask_mistyped(turn: Turn) -> Question | None:
+    if not turn.draft.mistyped:
+        return None
+    name = turn.draft.mistyped[0]
+    return Question("mistyped", f'I don\'t know "{name}". Did you mean {directory.suggest_person(name)}?')
+
+
+def _starts_afresh(turn: Turn, names: list[str], *, several: bool) -> bool:
+    """Whether the message says who is coming in full, and doesn't just add someone."""
+    text = turn.message.text
+    if names:
+        return not several or bool(re.search(r"\binstead\b(?! of)|\b(?:just|only|meant)\b", text, re.I))
+    return several and turn.asked == "people" and (turn.message.is_no or bool(_NOBODY.search(text)))
+
+
+def _is_left_out(name: str, text: str) -> bool:
+    name = re.escape(name)
+    return (
+        re.search(rf"{_LEFT_OUT}{name}\b|\b{name} (?:can'?t|cannot|isn'?t|won'?t)\b", text, re.I) is not None
+    )
+
+
+def _names(turn: Turn) -> list[str]:
+    message = turn.message
+    found = [name for value in message.values("person") for name in _split(value)]
+    found += directory.people_in(message.without("person", "topic", "place"))
+    if turn.asked == "people" and not (message.values("time") or message.is_yes or message.is_no):
+        # A plain list needs no extractor, which can miss a name that it has never seen.
+        listed = [] if _NOBODY.search(message.text) else _split(message.text)
+        plain = all(len(name.split()) <= (2 if found else LONGEST_NAME) for name in listed)
+        if plain and len(listed) >= len(found) and not (found and message.values("topic")):
+            found = listed
+    # "Anna Ben", with no comma
+    known = [directory.people_in(name) for name in found]
+    return [
+        person
+        for name, people in zip(found, known, strict=True)
+        for person in (people if len(people) == len(name.split()) else [name])
+    ]
+
+
+def _split(text: str) -> list[str]:
+    names = (_LEAD.sub("", piece).strip(" .!?") for piece in _SEPARATOR.split(text.strip()))
+    names = (re.sub(r"(?:['’]s| please| too)$", "", name) for name in names)
+    return [name for name in names if name.lower() not in _SELF and any(map(str.isalpha, name))]

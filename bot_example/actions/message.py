@@ -1,0 +1,74 @@
+"""The user's latest message."""
+
+import re
+from dataclasses import dataclass
+
+from rasa_sdk import Tracker
+
+_QUOTED = re.compile(r"""["“]([^"”]+)["”]|(?<!\w)['‘](.+?)['’](?!\w)""")
+# The extractor sometimes runs a name or a topic on into the time that follows it.
+_TIME_AT_END = re.compile(
+    r"(?:^|,? )(?:(?:for |on )?(?:today|tomorrow)\b|(?:on|next|this) \w+day\b|next week\b|at \d).*", re.I
+)
+_NEGATION = re.compile(r"(?<!why )\b(?:no(?! problem| worries)|not|never|don['’]?t)\b", re.I)
+
+
+@dataclass(frozen=True)
+class Entity:
+    kind: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    intent: str = "inform"
+    confidence: float = 1.0
+    entities: tuple[Entity, ...] = ()
+
+    @classmethod
+    def latest(cls, tracker: Tracker) -> "Message":
+        """Text in quotation marks is a topic, whatever the extractor made of it."""
+        parsed = tracker.latest_message
+        text, intent = parsed.get("text") or "", parsed.get("intent") or {}
+        if text.startswith("/"):  # a payload
+            return cls("", intent.get("name") or "")
+        quoted = [Entity("topic", *match.span(match.lastindex or 0)) for match in _QUOTED.finditer(text)]
+        entities = list(quoted)
+        for found in parsed.get("entities") or []:
+            kind, start, end = found["entity"], found["start"], found["end"]
+            if kind != "time" and (tail := _TIME_AT_END.search(text[start:end])):
+                end = start + tail.start()
+            if start < end and not any(start < quote.end and quote.start < end for quote in quoted):
+                entities.append(Entity(kind, start, end))
+        return cls(text, intent.get("name") or "", intent.get("confidence") or 0.0, tuple(entities))
+
+    def means(self, *intents: str, confidence: float = 0.0) -> bool:
+        return self.intent in intents and self.confidence >= confidence
+
+    @property
+    def is_yes(self) -> bool:
+        return self.means("affirm") and not self.negates
+
+    @property
+    def is_no(self) -> bool:
+        return self.means("deny") or (self.means("affirm", "cancel_meeting") and self.negates)
+
+    @property
+    def negates(self) -> bool:
+        return _NEGATION.search(self.text) is not None
+
+    def values(self, kind: str) -> list[str]:
+        return [self.text[entity.start : entity.end] for entity in self.entities if entity.kind == kind]
+
+    def value(self, kind: str) -> str | None:
+        return next(iter(self.values(kind)), None)
+
+    def without(self, *kinds: str) -> str:
+        """The text with those entities blanked, so that "room 3" or "the Friday seminar" is no time."""
+        text = self.text
+        for entity in self.entities:
+            if entity.kind in kinds:
+                text = text[: entity.start] + "_" * (entity.end - entity.start) + text[entity.end :]
+        return text

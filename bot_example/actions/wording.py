@@ -1,0 +1,45 @@
+"""Days, bookings and lists as the bot says them."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from .bookings import Booking
+from .times.days import MONTHS, WEEKDAYS
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def day(value: date) -> str:
+    year = f" {value.year}" if not 0 <= (value - date.today()).days < 180 else ""
+    return f"{WEEKDAYS[value.weekday()]} {value.day} {MONTHS[value.month - 1]}{year}"
+
+
+def when(booking: Booking) -> str:
+    return f"{day(booking.start.date())}, {booking.start:%H:%M}–{booking.end:%H:%M}"
+
+
+def name(booking: Booking) -> str:
+    """With no article, as in "meeting with Anna about the budget"."""
+    if booking.kind == "talk":
+        return f'talk "{booking.title}" by {listed(booking.people)}'
+    people = f" with {listed(booking.people)}" if booking.people else ""
+    return f"meeting{people}" + (f" about {booking.title}" if booking.title else "")
+
+
+def in_full(booking: Booking) -> str:
+    return f"{name(booking)} on {when(booking)}" + (f" ({booking.place})" if booking.place else "")
+
+
+def catering(booking: Booking) -> str:
+    return f"{booking.cuisine} for {booking.headcount}"
+
+
+def agenda(bookings: Sequence[Booking], *, numbered: bool = False) -> str:
+    def line(number: int, booking: Booking) -> str:
+        notes = "; ".join(filter(None, [booking.place, booking.cuisine and catering(booking)]))
+        bullet = f"{number}." if numbered else "-"
+        return f"{bullet} {when(booking)}: {name(booking)}" + (f" ({notes})" if notes else "")
+
+    return "\n".join(line(number, booking) for number, booking in enumerate(bookings, 1))

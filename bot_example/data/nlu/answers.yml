@@ -1,0 +1,412 @@
+# Model-written examples.
+version: "3.1"
+
+nlu:
+  - intent: affirm
+    examples: |
+      - yes
+      - yeah
+      - yep
+      - yes please
+      - Yes.
+      - y
+      - ok
+      - okay
+      - sure
+      - of course
+      - go ahead
+      - book it
+      - yes, book it
+      - do it
+      - that's right
+      - correct
+      - sounds good
+      - perfect
+      - that works
+      - fine
+      - that's fine
+      - please do
+      - yes it is
+      - absolutely
+      - definitely
+      - confirm
+      - yup
+      - all right
+      - great
+      - looks good
+      - yes, move it
+      - yes, cancel it
+      - yes that's the one
+      - yes thanks
+      - go for it
+      - why not
+      - no problem
+      - exactly
+      - yes I did
+      - yes, a lot
+      - I think so
+      - OK then
+      - good
+      - that's it
+      - yes, order it
+      - right
+      - sure thing
+      - works for me
+      - yeah go on
+      - indeed
+      - aye
+      - alright
+      - spot on
+      - that'll do
+      - lovely
+      - yes, that's who I meant
+  - intent: deny
+    examples: |
+      - no
+      - nope
+      - No.
+      - n
+      - no thanks
+      - not really
+      - that's wrong
+      - no it isn't
+      - nah
+      - not quite
+      - that's not right
+      - no, don't
+      - not yet
+      - no way
+      - I don't think so
+      - wrong
+      - no, keep it
+      - don't cancel it
+      - no I didn't
+      - not that one
+      - that doesn't work
+      - not at all
+      - nothing
+      - none
+      - no, someone else
+      - nothing in particular
+      - skip
+      - incorrect
+      - not much
+      - no good
+      - please don't
+      - keep it
+      - no that's not it
+      - don't move it
+      - no thank you
+      - I can't do that
+  - intent: stop
+    examples: |
+      - stop
+      - cancel
+      - never mind
+      - nevermind
+      - forget it
+      - cancel that
+      - stop please
+      - don't book it
+      - I've changed my mind
+      - actually, forget it
+      - quit
+      - abort
+      - leave it
+      - don't bother
+      - forget about it
+      - let's not
+      - scrap that
+      - start over
+      - exit
+      - stop the booking
+      - I'll do it later
+      - actually never mind
+      - oh forget the whole thing
+      - leave it for now
+      - not now
+      - I don't want to book anything
+      - hold on, stop
+      - I give up
+      - drop it
+      - let's leave it there
+      - on second thoughts, don't
+      - I don't want to do this any more
+  - intent: inform
+    examples: |
+      - [Anna](person)
+      - [ben](person)
+      - [Priya](person) and [Carlos](person)
+      - with [Maria](person)
+      - [Daniel](person), [Elena](person) and [George](person)
+      - just [Laura](person)
+      - [Hanna](person)
+      - [Yusef](person) and [mei](person)
+      - [my supervisor](person)
+      - [the whole team](person)
+      - [Dr Okafor](person)
+      - [Professor Ingrid Berg](person)
+      - it's [Kenji](person)
+      - the speaker is [Marco Rossi](person)
+      - add [Sophie](person)
+      - also invite [Thomas](person)
+      - without [Noah](person)
+      - remove [James](person)
+      - no, I meant [Rachel](person)
+      - [Olivia](person) instead of [Ivan](person)
+      - [Lucy](person)
+      - with [Aisha](person) and [Fatima](person) [tomorrow at 2](time)
+      - [chloe](person) too
+      - just me
+      - nobody
+      - no, with [Samuel](person)
+      - add [Peter](person) as well
+      - [Nadia Karimi](person)
+      - [Bill](person) and [Jo](person)
+      - [tomorrow](time)
+      - [tomorrow morning](time)
+      - [at 3](time)
+      - [next Friday at 3pm](time)
+      - [Monday](time)
+      - [on Tuesday](time)
+      - [10am](time)
+      - [14:30](time)
+      - [half past two](time)
+      - [noon](time)
+      - [next week](time)
+      - [next month](time)
+      - [12 March](time)
+      - [the 15th at 4](time)
+      - [Thursday afternoon](time)
+      - [in two weeks](time)
+      - [from 2 to 4](time)
+      - [for 30 minutes](time)
+      - [about an hour](time)
+      - [3](time)
+      - [11](time)
+      - [9.30](time)
+      - [Friday at 10](time)
+      - [this evening](time)
+      - [today at 5pm](time)
+      - [January 5th](time)
+      - [31 April at 2](time)
+      - [yesterday](time)
+      - [last Monday](time)
+      - [quarter to four](time)
+      - [wednesday 1pm](time)
+      - [4 o'clock](time)
+      - [tomorrow at 11](time)
+      - [the day after tomorrow](time)
+      - [2/3](time)
+      - [next Wednesday](time)
+      - [Saturday morning](time)
+      - make it [4pm](time)
+      - no, [at 5](time)
+      - no, [Thursday](time)
+      - how about [Wednesday at 11](time)?
+      - actually [tomorrow](time) is better
+      - let's say [2](time)
+      - [an hour later](time)
+      - can we do [Monday](time) instead
+      - yes but [at 4](time)
+      - make it [two hours](time)
+      - no, [in the evening](time)
+      - maybe [Friday morning](time)
+      - it's [on Thursday](time)
+      - it starts [at 9](time)
+      - sometime [next week](time)
+      - [Tuesday](time) would be good
+      - actually make that [half past 3](time)
+      - [the Euler Room](place)
+      - [Noether](place)
+      - [room 101](place)
+      - in [the Gauss Lecture Theatre](place)
+      - [ramanujan](place)
+      - in [my office](place)
+      - in [London](place)
+      - use [the Noether room](place) instead
+      - [room 12](place)
+      - in [England](place)
+      - at [the cafe](place)
+      - any room
+      - [the lecture theatre](place)
+      - in [Italy](place)
+      - no, in [Euler](place)
+      - in [Edinburgh](place)
+      - [Italian](cuisine)
+      - [English](cuisine) food
+      - [thai](cuisine) please
+      - [pizza](cuisine)
+      - [sandwiches](cuisine)
+      - something [vegetarian](cuisine)
+      - [Chinese](cuisine)
+      - make it [Indian](cuisine) instead
+      - [tea](cuisine) and [biscuits](cuisine)
+      - [six](headcount) people
+      - for [12](headcount)
+      - about [20](headcount) people
+      - [8](headcount) of us
+      - there will be [15](headcount) guests
+      - no, [10](headcount) people
+      - [the budget](topic)
+      - about [exam marking](topic)
+      - it's about [graph theory](topic)
+      - [hiring](topic)
+      - [the exam timetable](topic)
+      - [Elliptic Curves and Cryptography](topic)
+      - the title is [Knots and Links](topic)
+      - to discuss [the grant](topic)
+      - [project planning](topic)
+      - [my thesis](topic)
+      - call it [weekly review](topic)
+      - [algebraic geometry](topic)
+      - change the topic to [admissions](topic)
+      - no, it's about [travel costs](topic)
+      - [the new curriculum](topic)
+      - [Optimal stopping](topic)
+      - [A History of Pi](topic)
+      - change the title to [Sums of Squares](topic)
+      - [room bookings](topic)
+      - [next year's teaching](topic)
+      - [the conference schedule](topic)
+      - [statistics](topic) mostly
+      - [probability](topic)
+      - [Random Matrices](topic)
+      - [student feedback](topic)
+      - [the Christmas party](topic)
+      - the first one
+      - the second
+      - the last one
+      - number 2
+      - the one with [Ben](person)
+      - the [Friday](time) one
+      - the one about [funding](topic)
+      - the talk
+      - the time
+      - the day is wrong
+      - the room
+      - the people
+      - the topic
+      - the other one
+      - the third one
+      - maybe
+      - I don't know
+      - not sure
+      - a bit
+      - no idea
+      - sometimes
+      - probably
+      - two weeks
+      - since last year
+      - pretty good
+      - so so
+      - three days
+      - a few years
+      - it depends
+      - hard to say
+      - quite a while
+      - not bad
+      - hmm
+      - kind of
+      - a couple of friends
+      - about fifty pages
+      - by train
+      - mostly undergraduates
+      - the blue one
+      - once or twice
+      - I see
+      - haha
+      - who knows
+      - I'd rather not say
+  - lookup: person
+    examples: |
+      - Aisha
+      - Anna
+      - Ben
+      - Carlos
+      - Chloe
+      - Daniel
+      - Elena
+      - Fatima
+      - George
+      - Hannah
+      - Ivan
+      - James
+      - Kenji
+      - Laura
+      - Maria
+      - Mei
+      - Noah
+      - Olivia
+      - Priya
+      - Rachel
+      - Samuel
+      - Sophie
+      - Thomas
+      - Yusuf
+  - lookup: cuisine
+    examples: |
+      - African
+      - American
+      - Brazilian
+      - British
+      - Caribbean
+      - Chinese
+      - English
+      - Ethiopian
+      - French
+      - German
+      - Greek
+      - Indian
+      - Irish
+      - Italian
+      - Japanese
+      - Korean
+      - Lebanese
+      - Malaysian
+      - Mediterranean
+      - Mexican
+      - Moroccan
+      - Persian
+      - Peruvian
+      - Polish
+      - Portuguese
+      - Russian
+      - Scottish
+      - Spanish
+      - Swedish
+      - Thai
+      - Turkish
+      - Vietnamese
+      - Welsh
+      - halal
+      - kosher
+      - vegan
+      - vegetarian
+      - bagels
+      - biscuits
+      - burgers
+      - cake
+      - coffee
+      - curry
+      - fruit
+      - noodles
+      - pasta
+      - pastries
+      - pizza
+      - pizzas
+      - salad
+      - sandwiches
+      - soup
+      - sushi
+      - tapas
+      - tea
+  - regex: day
+    examples: |
+      - \b(mon|tues|wednes|thurs|fri|satur|sun)day\b
+      - \b(today|tonight|tomorrow|yesterday|morning|afternoon|evening|noon)\b
+      - \b(january|february|march|april|may|june|july|august|september|october|november|december)\b
+  - regex: clock
+    examples: |
+      - \b\d{1,2}([:.]\d\d)? ?[ap]m\b
+      - \b\d{1,2}[:.]\d\d\b

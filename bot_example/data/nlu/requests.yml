@@ -1,0 +1,380 @@
+# Model-written examples.
+version: "3.1"
+
+nlu:
+  - intent: schedule_meeting
+    examples: |
+      - book a meeting
+      - schedule a meeting
+      - I need to arrange a meeting
+      - can you set up a meeting?
+      - new meeting
+      - put a meeting in my calendar
+      - set up a call
+      - could you book a meeting for me?
+      - add a meeting
+      - book another meeting
+      - I want to organise a meeting
+      - let's schedule something
+      - make an appointment
+      - book a slot for us
+      - I'd like to book a meeting please
+      - create an event
+      - please arrange a catch-up
+      - we need to meet
+      - can I book a meeting
+      - help me schedule a meeting
+      - book a meting
+      - shedule a meeting
+      - I need a meeting
+      - Organize a meeting
+      - hi, I'd like to set up a meeting
+      - book a room for a meeting
+      - plan a meeting
+      - anyway, book a meeting
+      - arrange a meeting with [my supervisor](person)
+      - schedule a catch-up for [Friday](time)
+      - book a meeting with [the team](person) [tomorrow](time)
+      - can we arrange a meeting [next week](time)?
+      - book a meeting with [Anna](person) [next Friday at 3pm](time)
+      - Schedule a meeting with [Ben](person) and [Priya](person) [tomorrow morning](time)
+      - set up a meeting with [Carlos](person) [at 3](time)
+      - Book a meeting with [Maria](person) about [the budget](topic) on [Tuesday at 10](time)
+      - I need to see [Daniel](person) on [Thursday afternoon](time) about [exam marking](topic)
+      - meeting with [kenji](person) [tomorrow at 2](time)
+      - can you put in [half an hour](time) with [Laura](person) on [Monday](time)?
+      - arrange a call with [Yusuf](person), [Mei](person) and [Noah](person) for [Wednesday at 11am](time)
+      - schedule a meeting about [the new syllabus](topic)
+      - book a meeting to discuss [hiring](topic) with [Elena](person)
+      - Set up a meeting on [12 March at 14:00](time) with [George](person) to go over [the grant proposal](topic)
+      - I'd like to meet [Hannah](person) [the day after tomorrow](time)
+      - let's get [Ivan](person) and [Olivia](person) together [on Friday at noon](time)
+      - find a time for me and [Rachel](person) to talk about [the timetable](topic)
+      - book [an hour](time) with [samuel](person) [next Tuesday](time) in [the Euler Room](place)
+      - please schedule a meeting in [room 101](place) [at 4pm](time)
+      - add a meeting with [Sophie](person) in [my office](place) [tomorrow at 9:30](time)
+      - organise a meeting with [Thomas](person) in [London](place) on [the 15th](time)
+      - put a catch-up with [Aisha](person) in the diary for [Monday at half past two](time)
+      - I want to meet with [Chloe](person) and [James](person) about [admissions](topic)
+      - Could you arrange a supervision with [Fatima](person) [this afternoon](time)?
+      - book a meeting with [Hanah](person) [tomorrow](time)
+      - schedule a meeting with [Pryia](person) and [Ben](person) about [funding](topic)
+      - set up a chat with [Danial](person) [on Thursday](time)
+      - book a meeting with [Zoltan](person) on [3 February](time)
+      - arrange a meeting with [Dr Okafor](person) about [my thesis](topic) [next week](time)
+      - Book a meeting with [Anna](person), [Carlos](person) and [Lucy](person) [from 2 to 4](time) [on Friday](time)
+      - schedule a [30 minute](time) meeting with [Ben](person)
+      - book a meeting [for two hours](time) [tomorrow afternoon](time) with [the examiners](person)
+      - I need a meeting [in an hour](time) with [mei](person)
+      - can you book me in with [Elena](person) [Tuesday 2pm](time)
+      - pencil in a meeting for [next Wednesday morning](time)
+      - get a meeting with [Noah](person) on the calendar [for Monday](time) re [lab safety](topic)
+      - schedule a meeting [tomorrow at 3](time) with [Olivia](person) about [travel plans](topic)
+      - book a meeting about [module feedback](topic) with [laura](person) and [george](person) [on monday at 11](time)
+      - Set up a meeting about [open day](topic) [next Thursday at 1pm](time)
+      - new meeting with [Maria](person) [today at 5](time) about [the website redesign](topic)
+      - create a meeting called [project kickoff](topic) for [Wednesday](time)
+      - schedule a [budget review](topic) meeting with [Ivan](person)
+      - book a [planning](topic) meeting for [tomorrow](time)
+      - book a meeting with [sofie](person) about [the reading group](topic)
+      - I have to meet [Tom](person) [on Friday at 4](time), can you book it?
+      - invite [Rachel](person) and [Kenji](person) to a meeting [on 5 May](time)
+      - arrange a meeting [at 10](time) at [the library](place) with [Oliver](person)
+      - schedule a one-to-one with [James](person) [next Monday at 9](time)
+      - book lunch with [Aisha](person) [tomorrow](time) at [the staff club](place)
+      - Can I meet [Yusuf](person) [at quarter past 4](time)?
+      - set up a meeting with [my students](person) in [the Noether Room](place) [on Tuesday evening](time)
+      - book a meeting [yesterday](time)
+      - book a meeting on [30 February](time)
+      - schedule a meeting for [14/1 at 10:15](time) about [interview questions](topic)
+      - book a meeting with [anna](person) [next friday](time) to discuss [chapter two](topic)
+      - Arrange a meeting in [Oxford](place) with [Mr Patel](person) regarding [the contract](topic)
+      - Fix up a meeting with [Gorge](person) [in two weeks](time)
+      - add a meeting with [Priya](person) about [the summer school](topic) [tomorrow morning](time)
+      - book a meeting with [Carlos](person) and [Marria](person) [next Monday](time) about [exam papers](topic)
+      - schedule a call with [Wei](person) [at 8am tomorrow](time) about [results](topic)
+      - I'd like a meeting with [Chloe](person) [on Wednesday](time) about [teaching loads](topic) in [Euler](place)
+  - intent: book_talk
+    examples: |
+      - book a talk
+      - schedule a talk
+      - I want to organise a maths talk
+      - can you book a seminar?
+      - arrange a lecture
+      - add a talk to the calendar
+      - new talk
+      - set up a colloquium
+      - I need to book a guest lecture
+      - book another talk
+      - please schedule a seminar
+      - let's put on a talk
+      - I'd like to book a math talk
+      - could you arrange a seminar for me
+      - book a room for a talk
+      - create a talk
+      - I need a room for a seminar
+      - put a seminar in the diary
+      - anyway, can you book a talk?
+      - organize a lecture please
+      - book a talk by [Elena](person)
+      - schedule a talk by [Professor Lindqvist](person) on [elliptic curves](topic)
+      - book a seminar on [knot theory](topic) for [next Tuesday at 4](time)
+      - arrange a talk on [prime gaps](topic) by [Kenji](person) in [the Euler Room](place)
+      - Book a talk called [Random Walks on Graphs](topic) by [Dr Novak](person) [on Friday at 2pm](time)
+      - I want to book a lecture in [the Gauss Lecture Theatre](place) [tomorrow afternoon](time)
+      - schedule a seminar with [Maria](person) speaking about [fluid dynamics](topic)
+      - book [Priya](person) to give a talk on [modular forms](topic) [next week](time)
+      - add a talk titled [The Shape of Space](topic) in [room 101](place)
+      - can you schedule a talk for [12 March](time)?
+      - set up a colloquium by [Ingrid Berg](person) on [Wednesday at 3](time) in [Noether](place)
+      - book a maths talk about [category theory](topic)
+      - organise a talk by [yusuf](person) about [the four colour theorem](topic) [on thursday at 11](time)
+      - book a room for [Daniel's](person) talk [on Monday](time)
+      - put [Sophie](person) down for a seminar on [Markov chains](topic)
+      - schedule a lecture by [Prof Adeyemi](person) titled [An Introduction to Sheaves](topic) in [the Ramanujan Room](place) [on 3 June at 10am](time)
+      - book a talk [tomorrow at 5](time) in [the lecture theatre](place)
+      - [Laura](person) wants to give a talk on [topology](topic), please book it
+      - book a seminar by [Ben](person) on [group theory](topic) in [the Noether room](place) [next Friday at noon](time)
+      - Arrange a talk on [Bayesian inference](topic) [tomorrow morning](time)
+      - book a talk by [Marco Rossi](person) on [zeta functions](topic) [next Wednesday at 2](time) in [euler](place)
+      - I'd like to schedule a talk entitled [Counting Lattice Points](topic)
+      - book a talk with [Hannah](person) as the speaker
+      - reserve [the Gauss theatre](place) for a talk on [chaos](topic) [on Tuesday](time)
+      - add a seminar [on the 20th](time) by [Dr Chen](person) about [number theory](topic)
+      - book a talk in [room 7](place) by [Ivan](person)
+      - Schedule a talk on [infinite sets and logic](topic) by [Mei](person) for [Monday at 4pm](time)
+  - intent: list_meetings
+    examples: |
+      - list my meetings
+      - what meetings do I have?
+      - show my meetings
+      - what's in my calendar?
+      - show me my schedule
+      - do I have any meetings?
+      - what have I got booked?
+      - list meetings
+      - which meetings are booked?
+      - what's on my agenda?
+      - when is my next meeting?
+      - check my diary
+      - what meetings are coming up?
+      - my meetings
+      - show my calendar
+      - what have you booked so far?
+      - what talks are coming up?
+      - list the talks
+      - are there any seminars booked?
+      - when is the next talk?
+      - show all bookings
+      - what's next?
+      - agenda
+      - remind me what I've got on
+      - what's my schedule like
+      - can I see my calendar
+      - list everything
+      - what is scheduled
+      - anything coming up?
+      - tell me my appointments
+      - what's on
+      - view calendar
+      - what do I have [tomorrow](time)?
+      - what's on [next week](time)?
+      - am I free [on Friday](time)?
+      - do I have anything [on Monday morning](time)?
+      - show me [today's](time) meetings
+      - any meetings [this week](time)?
+      - what does [Thursday](time) look like?
+      - am I busy [tomorrow at 3](time)?
+      - list my meetings for [next Tuesday](time)
+      - what's happening [on 12 March](time)
+      - have I got anything on [this afternoon](time)?
+      - which talks are on [next month](time)?
+      - is there anything in the diary for [Wednesday](time)?
+      - what am I doing [today](time)
+      - what have I got [next Friday](time)
+      - how does my week look?
+      - when am I meeting [Anna](person)?
+      - do I have a meeting with [Ben](person)?
+      - when is the talk on [knots](topic)?
+      - what time is the [budget](topic) meeting?
+      - show my meetings with [priya](person)
+      - where is [Elena's](person) talk?
+      - when's my meeting with [Carlos](person)
+      - who is coming to the meeting [tomorrow](time)?
+  - intent: move_meeting
+    examples: |
+      - move a meeting
+      - reschedule my meeting
+      - can we move the meeting?
+      - I need to reschedule
+      - change the time of a meeting
+      - move the talk
+      - postpone the seminar
+      - I want to move a booking
+      - please rearrange my meeting
+      - could you shift the meeting
+      - move it
+      - reschedule it
+      - change the date of the talk
+      - can you find another time for the meeting
+      - reschedule
+      - move it to [4](time)
+      - move it to [Monday](time)
+      - move that to [tomorrow at 10](time)
+      - push it back [an hour](time)
+      - bring it forward by [30 minutes](time)
+      - postpone it by [a week](time)
+      - can you move the meeting [an hour later](time)?
+      - reschedule it for [next Tuesday](time)
+      - put the talk back [two days](time)
+      - delay the meeting by [15 minutes](time)
+      - shift it to [the afternoon](time)
+      - move my meeting with [Anna](person) to [Thursday at 2](time)
+      - move the [budget](topic) meeting to [next week](time)
+      - reschedule [tomorrow's](time) meeting to [Friday](time)
+      - move my [3pm](time) to [5pm](time)
+      - move the [Friday](time) meeting to [Monday morning](time)
+      - change the meeting with [ben](person) to [11am](time)
+      - Move [Elena's](person) talk to [12 March](time)
+      - postpone the talk on [prime gaps](topic) until [next Wednesday](time)
+      - can we move the meeting about [hiring](topic) to [4:30](time)?
+      - reschedule the meeting with [Carlos](person)
+      - I need to move the seminar from [Tuesday](time) to [Thursday](time)
+      - push my meeting with [Laura](person) to [tomorrow afternoon](time)
+      - switch the [admissions](topic) meeting to [noon](time)
+      - please move the talk to [next Friday at 3pm](time)
+      - I can't make the meeting [on Monday](time), can you move it?
+      - rearrange the call with [Yusuf](person) for [Wednesday](time)
+      - move the [topology](topic) talk to [2](time)
+      - change my [Tuesday](time) meeting
+  - intent: cancel_meeting
+    examples: |
+      - cancel a meeting
+      - cancel my meeting
+      - cancel the talk
+      - delete a meeting
+      - I need to cancel a booking
+      - remove the meeting from my calendar
+      - call off the seminar
+      - please cancel the meeting
+      - can you cancel the lecture?
+      - cancel it
+      - cancel that meeting
+      - delete it
+      - scrap the meeting
+      - take the talk out of the diary
+      - I want to cancel my appointment
+      - unbook the meeting
+      - drop the meeting
+      - get rid of that booking
+      - cancel all my meetings
+      - cancel my next meeting
+      - delete the talk
+      - cancel my meeting with [Anna](person)
+      - cancel [tomorrow's](time) meeting
+      - delete the [budget](topic) meeting
+      - cancel the talk on [knot theory](topic)
+      - remove my [3pm](time)
+      - call off the meeting [on Friday](time)
+      - cancel [Kenji's](person) talk
+      - cancel the meeting about [exam marking](topic)
+      - Please cancel the seminar [next Tuesday](time)
+      - cancel the meeting with [ben](person) and [priya](person)
+      - [Maria](person) can't come, so cancel the meeting
+      - I don't need the meeting with [George](person) any more
+      - delete the meeting [at 10 tomorrow](time)
+      - cancel the [Monday](time) one
+      - can you cancel my call with [Sophie](person) [on Thursday](time)
+      - scrap the [hiring](topic) meeting
+      - cancel the talk by [Dr Novak](person)
+  - intent: order_catering
+    examples: |
+      - order catering
+      - order some food
+      - can we have food at the meeting?
+      - I'd like to order lunch
+      - add catering to the talk
+      - we need refreshments
+      - arrange catering for the seminar
+      - get some food for it
+      - book catering
+      - can you order something to eat
+      - sort out lunch for the meeting
+      - please add food
+      - we'll need catering
+      - change the catering
+      - order food for the talk
+      - we want something to eat
+      - We want to eat [English](cuisine) food
+      - we want to eat [Italian](cuisine) food
+      - we'd like [Chinese](cuisine) food
+      - order [Indian](cuisine) for the meeting
+      - can we get [Thai](cuisine) food for [six](headcount) people?
+      - order [pizza](cuisine) for [12](headcount)
+      - I want [French](cuisine) cuisine for the talk
+      - let's have [Japanese](cuisine)
+      - get us some [mexican](cuisine) food
+      - order [sandwiches](cuisine) for the meeting with [Anna](person)
+      - add [coffee](cuisine) and [biscuits](cuisine) to the seminar
+      - [Greek](cuisine) food for [8](headcount) please
+      - we would like to eat [Turkish](cuisine) food [on Friday](time)
+      - order [vegetarian](cuisine) food for [20](headcount) people for [tomorrow's](time) talk
+      - can you order [sushi](cuisine) for the [budget](topic) meeting
+      - we fancy [Spanish](cuisine) food
+      - order [Lebanese](cuisine) catering for [ten](headcount)
+      - we want [Korean](cuisine) food in [the Euler Room](place)
+      - we want to eat [Scottish](cuisine) food in [London](place)
+      - order [Vietnamese](cuisine) food to [room 101](place)
+      - get [tea](cuisine) and [cake](cuisine) for [30](headcount) guests
+      - I'd like [Polish](cuisine) food at the meeting in [Cambridge](place)
+      - we want to eat in [England](place)
+      - order lunch for [5](headcount)
+      - catering for [15](headcount) people
+      - order a [vegan](cuisine) lunch for [Elena's](person) talk
+      - could we have [english](cuisine) breakfast for [four](headcount)
+      - book [Ethiopian](cuisine) food for the talk on [primes](topic)
+      - please order [curry](cuisine) for [7](headcount) of us
+      - we want [German](cuisine) food for the [Monday](time) meeting
+      - we'd like to eat in [Paris](place)
+      - order [pastries](cuisine) for it
+      - add [Moroccan](cuisine) food for [25](headcount) to the talk
+  - intent: export_calendar
+    examples: |
+      - export my calendar
+      - export
+      - give me an ics file
+      - save my meetings as .ics
+      - can I download the calendar?
+      - export the meetings to a file
+      - I want this in Outlook
+      - how do I get these into Google Calendar?
+      - make an iCal file
+      - export to ics
+      - download my schedule
+      - send me the calendar file
+      - save the calendar
+      - export everything please
+      - create an .ics
+      - can you export my bookings
+      - I need an ics export
+      - icalendar export
+      - export the talks
+      - put my diary in a file I can import
+      - sync with my phone's calendar
+  - intent: ask_directory
+    examples: |
+      - which rooms are there?
+      - list the rooms
+      - what rooms can I book?
+      - who can I invite?
+      - who is in the directory?
+      - which people do you know?
+      - show me the directory
+      - what rooms do you have
+      - where can a talk be held?
+      - list my colleagues
+      - who do you know
+      - show the list of people
+      - which rooms are available
+      - what are the room names
+      - list the attendees I can choose

@@ -1,0 +1,423 @@
+# Model-written examples.
+version: "3.1"
+
+nlu:
+  - intent: greet
+    examples: |
+      - hi
+      - hello
+      - hey
+      - hello there
+      - good morning
+      - good afternoon
+      - good evening
+      - hiya
+      - hi there
+      - morning
+      - hey there
+      - hello again
+      - hi, how are you?
+      - Hello!
+      - howdy
+      - how are you?
+      - hey bot
+      - how's it going
+      - yo
+      - greetings
+      - morning, how are things?
+  - intent: goodbye
+    examples: |
+      - bye
+      - goodbye
+      - see you
+      - see you later
+      - good night
+      - bye for now
+      - talk to you later
+      - I have to go now
+      - that's all, bye
+      - cheerio
+      - see you tomorrow
+      - bye bye
+      - that's all for today
+      - got to run
+      - catch you later
+      - thanks, bye
+      - I'm off
+      - have a nice day
+      - take care
+      - that's everything
+  - intent: thank
+    examples: |
+      - thanks
+      - thank you
+      - thanks a lot
+      - cheers
+      - thank you very much
+      - many thanks
+      - great, thanks
+      - perfect, thank you
+      - ta
+      - much appreciated
+      - thx
+      - thanks for your help
+      - that's really helpful
+      - you're a star
+      - brilliant, thanks for that
+      - thanks for booking it
+      - nice one
+      - thank you so much
+  - intent: ask_help
+    examples: |
+      - help
+      - what can you do?
+      - help me please
+      - how does this work?
+      - what are you for?
+      - who are you?
+      - are you a bot?
+      - what can I ask you?
+      - can you help me?
+      - what do you do?
+      - I need some help
+      - what's your name?
+      - what are my options
+      - how do I use this
+      - are you human?
+      - I'm confused, what should I type?
+      - show me the commands
+      - what else can you do
+  - intent: out_of_scope
+    examples: |
+      - what's the weather like?
+      - tell me a joke
+      - what is the capital of Peru?
+      - play some music
+      - send an email to my boss
+      - book a flight to Rome
+      - order a taxi
+      - what's 17 times 23?
+      - translate this into French
+      - who won the football?
+      - book a hotel for me
+      - can you write my essay
+      - set an alarm
+      - what's the news today?
+      - prove the Riemann hypothesis
+      - phone my mum
+      - how far is the station?
+      - buy me a train ticket
+      - turn off the lights
+      - what is a prime number?
+      - can you recommend a film?
+      - how do I fix my printer?
+      - order more printer paper
+      - what's the meaning of life
+      - cancel my gym membership
+      - what time is it?
+      - will it rain tomorrow?
+      - explain calculus to me
+      - how old are you
+      - do you like music?
+  - intent: share_news
+    examples: |
+      - I'm giving a talk [next month](time)
+      - I've been marking coursework all day
+      - we are going to [Wales](place) for the weekend
+      - I'm reading a book about primes
+      - I started a new project
+      - my sister is visiting
+      - I'm working on my thesis
+      - I went to a seminar [this morning](time)
+      - we had [pizza](cuisine) for lunch
+      - I'm teaching linear algebra this term
+      - I cycled to work
+      - I'm flying to a conference
+      - I've taken up painting
+      - we are moving house
+      - I have an exam [next week](time)
+      - I just came back from a workshop
+      - there is a new colleague in our office
+      - I'm writing a grant proposal
+      - my son plays football on Saturdays
+      - I watched a film last night
+      - I'm thinking of learning Spanish
+      - we tried a new restaurant
+      - I'm preparing slides for a lecture
+      - the meeting ran for two hours
+      - I had a meeting with [my supervisor](person)
+      - I'm going on holiday soon
+      - I play in a band
+      - we're planning a department party
+      - I spent the weekend in the garden
+      - I'm applying for a job
+      - I am cooking dinner for friends
+      - it's snowing outside
+      - I am training for a race
+      - we have a visitor from abroad
+      - I'm revising for my finals
+      - I bought a bike
+      - I've been learning to swim
+      - our team is hiring
+      - I'm reviewing a paper
+      - I'm giving a seminar [on Friday](time)
+      - we moved the meeting to [Monday](time) last time
+      - they rescheduled the exam
+      - I met [Anna](person) for coffee [yesterday](time)
+      - [Ben](person) is speaking at a conference in [Lisbon](place)
+      - my talk is about random graphs
+      - the seminar was about knots
+      - we meet every week to read papers
+      - I've got a lot of meetings these days
+      - I booked a holiday in [Greece](place)
+      - I'm writing a book
+      - I've joined a book club
+      - we ordered a new whiteboard
+      - the lecture starts after lunch
+      - my calendar is always full in October
+      - I usually eat at my desk
+      - I love [Italian](cuisine) food
+      - we talked about the budget for ages
+      - I saw [Priya](person) in the library
+      - I'm supervising three students this year
+      - term starts soon
+      - the students are back on campus
+      - I'm trying to prove a lemma
+      - my PhD is in number theory
+      - I study physics
+      - I work in the maths department
+      - we're rewriting the first year syllabus
+      - the library has changed its opening hours
+      - I'm on the exam board
+      - I'm sitting in on interviews all week
+      - my office is being repainted
+      - we've got a new head of department
+      - I'm waiting to hear from the journal
+      - I submitted the abstract
+      - I'm learning Python
+      - the code is still running
+      - I've been debugging since breakfast
+      - I'm working from home [today](time)
+      - there's a fire drill later
+      - I have office hours [this afternoon](time)
+      - we're running an open day
+      - I'm making a poster
+      - my viva is in [March](time)
+      - I need to finish chapter three
+      - I'm collaborating with a group in [Berlin](place)
+      - our reading group has picked a new topic
+      - I'm organising a summer school
+      - the dean came round earlier
+      - I'm off to the gym after work
+      - we're getting a puppy
+      - my parents are coming to stay
+      - I baked some bread
+      - I've started running again
+      - we went hiking on Sunday
+      - I'm redecorating the kitchen
+      - my daughter starts school in the autumn
+      - I'm going to a concert [tonight](time)
+      - I take the bus most days
+      - I'm looking for a new flat
+      - it has been raining all week
+      - I'm knitting a scarf
+      - we're having a barbecue
+      - my brother lives in [Canada](place)
+      - I play chess online
+      - I've been listening to a podcast about history
+      - I'm growing tomatoes
+      - we're going camping
+      - I have a dentist appointment
+      - just got back from lunch
+      - having a quiet day
+      - busy week ahead
+      - off to the airport
+      - thinking about a career change
+      - the cat is asleep on my notes
+      - my friend is getting a tattoo
+      - I'm seeing an old friend [on Saturday](time)
+      - I drink too much coffee
+      - we might go to the seaside
+      - it went on for quite a long time
+      - mainly because my colleague suggested it
+      - I've been doing it for years
+      - we haven't decided yet
+      - they are mostly second years
+      - it's for a course I'm teaching
+      - I'll probably start with the basics
+      - she works in statistics
+      - he said he would think about it
+      - we usually go by car
+      - the usual stuff, emails and admin
+      - I like the people best
+      - it's a long story
+      - I still have to write the conclusion
+      - somewhere warm, I hope
+      - we're meeting them at the station
+      - I'm presenting my results to the group
+      - the talk will be in the main hall
+      - I gave a lecture on calculus
+      - we discussed the schedule
+      - I'm chairing a meeting later
+      - there was a long discussion after the talk
+      - I'm attending a conference in [June](time)
+      - my manager wants a report by [Friday](time)
+      - IT are looking into it
+      - I've asked for an extension
+      - I took it to the repair shop
+  - intent: share_good_news
+    examples: |
+      - I passed my exam
+      - we got the grant!
+      - my article was accepted
+      - I got the job
+      - I've been promoted
+      - the talk went really well
+      - I finally finished my thesis
+      - we won the match
+      - I'm getting married
+      - my sister had a baby
+      - I had a great weekend
+      - I passed my viva!
+      - the students loved the lecture
+      - I got a scholarship
+      - it's my birthday
+      - I finally proved the lemma
+      - I'm so happy [today](time)
+      - we had a wonderful holiday
+      - I got a pay rise
+      - my daughter won a prize
+      - the meeting was a success
+      - I finished all my marking
+      - good news, the funding came through
+      - I got top marks
+      - my student graduated
+      - the code finally works
+      - I'm feeling much better
+      - what a lovely sunny day
+      - our proposal was approved
+      - I won an award
+      - the conference was brilliant
+      - I passed my driving test
+      - our paper has been accepted!
+      - I've been offered a postdoc
+      - I got tenure
+      - the seminar was fantastic
+      - my book has been published
+      - I ran my first marathon
+      - we bought our first house
+      - I've been invited to give a keynote
+      - the referees liked it
+      - I got a distinction
+      - the experiment worked
+      - we solved the problem at last
+      - I handed in my dissertation
+      - my son got into university
+      - we're expecting a baby
+      - I'm really excited about the trip
+      - the interview went great
+      - I had an amazing time
+      - everyone enjoyed the workshop
+      - I got excellent feedback from the class
+      - my visa came through
+      - we hit the deadline with a day to spare
+      - I'm so proud of my team
+      - I just got engaged!
+      - the new job is going well
+      - I slept really well
+      - dinner was delicious
+      - my fellowship has been renewed
+      - I beat my personal best
+      - our team came first
+      - I cleared my inbox
+      - the operation was a success
+      - I found my lost notebook
+      - I'm in a very good mood
+      - they said yes to my idea
+      - today has been a good day
+      - I managed to fix the bug
+      - it's our anniversary
+      - I love my new office
+      - the results look very promising
+      - that was a really productive meeting
+      - I'm delighted with how it turned out
+      - my poster won first prize
+      - best lecture I've ever given
+  - intent: share_bad_news
+    examples: |
+      - I failed my exam
+      - my article was rejected
+      - we didn't get the grant
+      - I lost my job
+      - I'm feeling ill
+      - the talk went badly
+      - my laptop broke
+      - I missed the train
+      - I'm so stressed
+      - my flight was cancelled
+      - I have a terrible headache
+      - I couldn't sleep last night
+      - my bike was stolen
+      - I missed the deadline
+      - I'm exhausted
+      - the projector isn't working
+      - I had an awful day
+      - my mother is in hospital
+      - we lost the match
+      - I found a mistake in my proof
+      - I hurt my back
+      - I lost my keys
+      - nobody came to my seminar
+      - I'm worried about my viva
+      - I didn't get the job
+      - I've caught a cold
+      - the heating is broken again
+      - I had an argument with a colleague
+      - my grandfather died
+      - I'm behind with everything
+      - the car broke down
+      - I feel sad and tired
+      - the journal turned down our paper
+      - my computer crashed and I lost the file
+      - our speaker cancelled at the last minute
+      - they cancelled my course
+      - the meeting was a disaster
+      - I'm drowning in marking
+      - my funding has been cut
+      - I didn't pass
+      - the experiment failed again
+      - I'm stuck on this problem
+      - my supervisor hated the draft
+      - I've got the flu
+      - my dog is sick
+      - we had to put the cat down
+      - I broke my arm
+      - I'm really nervous about the interview
+      - the wifi keeps dropping
+      - I was stuck in traffic for hours
+      - my contract isn't being renewed
+      - the reviews were harsh
+      - I feel lonely here
+      - I'm fed up with all these meetings
+      - we split up
+      - the roof is leaking
+      - I spilled coffee on my keyboard
+      - things aren't going well
+      - my application was unsuccessful
+      - I'm not happy with my results
+      - the students complained about me
+      - I overslept and was late
+      - my phone died
+      - I can't concentrate at all
+      - what a horrible week
+      - someone scooped our result
+      - I'm burnt out
+      - the trip has been called off
+      - I forgot my notes
+      - my dad had an accident
+      - I'm not feeling great
+      - the proposal wasn't accepted
+      - I got a parking fine
+      - my knee is really painful
+      - the lecture was so boring
+      - I'm overwhelmed with work

@@ -1,0 +1,140 @@
+from datetime import date, datetime, time, timedelta
+
+import pytest
+
+from bot_example.actions.times.phrase import TimeError
+from bot_example.actions.times.reading import read_time
+
+NOW = datetime(2027, 1, 13, 10, 20)  # a Wednesday
+
+
+def table(text):
+    return [tuple(map(str.strip, row.split("|"))) for row in text.strip().splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("text", "day", "clock"),
+    table("""
+    next Friday at 3pm | 2027-01-22 | 15:00
+    Friday at 3 | 2027-01-15 | 15:00
+    fri 10 | 2027-01-15 | 10:00
+    this Wednesday at 4.30 | 2027-01-13 | 16:30
+    Wednesday | 2027-01-20 |
+    next Monday, 9 a.m. | 2027-01-18 | 09:00
+    Tuesday next week | 2027-01-19 |
+    a week on Friday | 2027-01-22 |
+    Friday week | 2027-01-22 |
+    Friday in two weeks | 2027-01-29 |
+    last Monday | 2027-01-11 |
+    the day after tomorrow at noon | 2027-01-15 | 12:00
+    tommorow at half past two | 2027-01-14 | 14:30
+    3 tomorrow | 2027-01-14 | 15:00
+    tonight at 8 | 2027-01-13 | 20:00
+    tomorrow at 7 in the morning | 2027-01-14 | 07:00
+    in three days | 2027-01-16 |
+    in a fortnight | 2027-01-27 |
+    in half an hour | 2027-01-13 | 10:50
+    3 March at 11 | 2027-03-03 | 11:00
+    March 3rd, 2028 at 14:15 | 2028-03-03 | 14:15
+    the twenty-first of June | 2027-06-21 |
+    at 3 March 5 | 2027-03-05 | 15:00
+    Thursday 4 Feb 10am | 2027-02-04 | 10:00
+    the 5th | 2027-02-05 |
+    the 20th of next month | 2027-02-20 |
+    3/4 | 2027-04-03 |
+    11/25 | 2027-11-25 |
+    3.4.2027 | 2027-04-03 |
+    2027-02-01 09:00 | 2027-02-01 | 09:00
+    5 January | 2027-01-05 |
+    5 January next year | 2028-01-05 |
+    1 November | 2027-11-01 |
+    not Friday, Monday | 2027-01-18 |
+    Monday instead of Friday | 2027-01-18 |
+    at 3 | | 15:00
+    at nine | | 09:00
+    at 12 | | 12:00
+    at 07:30 | | 07:30
+    at 1530 | | 15:30
+    330pm | | 15:30
+    three thirty | | 15:30
+    half 3 | | 15:30
+    quarter to one | | 12:45
+    ten to four | | 15:50
+    twenty past 9 | | 09:20
+    4 o'clock | | 16:00
+    12am | | 00:00
+    """),
+)
+def test_days_and_times(text, day, clock):
+    when = read_time(text, NOW)
+    assert when.days == ((date.fromisoformat(day),) * 2 if day else None)
+    assert when.clock == (time.fromisoformat(clock) if clock else None)
+
+
+@pytest.mark.parametrize(
+    ("text", "clock", "minutes"),
+    table("""
+    from 2 to 4 | 14:00 | 120
+    11-1pm | 11:00 | 120
+    10 to 11 | 10:00 | 60
+    between 9:30 and 10 | 09:30 | 30
+    7pm till 9 | 19:00 | 120
+    at 3 for an hour and a half | 15:00 | 90
+    a 45-minute meeting at 10 | 10:00 | 45
+    half an hour at 2pm | 14:00 | 30
+    """),
+)
+def test_lengths(text, clock, minutes):
+    when = read_time(text, NOW)
+    assert (when.clock, when.duration) == (time.fromisoformat(clock), timedelta(minutes=int(minutes)))
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"),
+    [("an hour later", 60), ("back 15 minutes", 15), ("forward by a day", -1440), ("by a week", 10080)],
+)
+def test_shifts(text, minutes):
+    assert read_time(text, NOW).shift == timedelta(minutes=minutes)
+
+
+def test_a_part_of_the_day_is_a_window():
+    when = read_time("tomorrow morning", NOW)
+    assert (when.days[0], when.clock, when.part) == (date(2027, 1, 14), None, (time(9), time(12)))
+
+
+def test_a_weekday_stays_near_what_is_being_discussed():
+    next_week = read_time("next week", NOW).days
+    assert next_week == (date(2027, 1, 18), date(2027, 1, 24))
+    assert read_time("Friday", NOW, next_week).days[0] == date(2027, 1, 22)
+    assert read_time("Thursday", NOW, (date(2027, 3, 5),) * 2).days[0] == date(2027, 3, 4)
+
+
+def test_a_number_alone_is_an_hour_only_when_one_was_asked_for():
+    assert not read_time("4", NOW)
+    assert read_time("4", NOW, bare=True).clock == time(16)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "good morning", "for 6 people", "I may come", "the last one", "chapter 3"]
+)
+def test_no_time(text):
+    assert not read_time(text, NOW)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    table("""
+    30 February | has 28 days
+    29 Feb 2027 | has 28 days
+    31/4 | has 30 days
+    14/14 | no month 14
+    the 32nd | No month has
+    Monday 15 January | is a Friday, not a Monday
+    at 25:00 | isn't a time
+    3:75pm | isn't a time
+    4pm to 2pm | end before it starts
+    """),
+)
+def test_impossible_times(text, reason):
+    with pytest.raises(TimeError, match=reason):
+        read_time(text, NOW)
