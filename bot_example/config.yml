@@ -28,7 +28,7 @@ pipeline:
       - [low]
   # Whatever isn't clearly one of the intents is small talk.
   - name: FallbackClassifier
-    threshold: 0.4
+    threshold: 0.5
     ambiguity_threshold: 0.0
   - name: rasa_s2stemp.S2STempComponent
     styles:

@@ -139,7 +139,7 @@ def chat(rasa: str, bot: Path) -> None:
     try:
         while (message := input("you> ").strip()) != "/stop":
             if message:
-                show(send(rasa, message) or [f"(No answer. See the logs in {bot / 'logs'}.)"])
+                show(send(rasa, message) or [f"(No reply. The logs are in {bot / 'logs'}.)"])
     except EOFError:
         print()
 

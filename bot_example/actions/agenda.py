@@ -76,6 +76,6 @@ class ShowDirectory(Action):
             dispatcher.utter_message(text=f"The rooms are {wording.listed(directory.ROOMS)}.")
         else:
             dispatcher.utter_message(
-                text=f"I know {wording.listed(directory.PEOPLE)}. Others come as guests."
+                text=f"I know {wording.listed(directory.PEOPLE)}. You can invite others too."
             )
         return []

@@ -97,5 +97,6 @@ def _between(database: sqlite3.Connection, start: datetime, end: datetime) -> li
 
 
 def _booking(row: sqlite3.Row) -> Booking:
-    times = {column: datetime.fromisoformat(row[column]) for column in ("start", "end")}
-    return Booking(**dict(row) | times | {"people": tuple(json.loads(row["people"]))})
+    columns = dict(row)
+    start, end = (datetime.fromisoformat(columns.pop(column)) for column in ("start", "end"))
+    return Booking(start=start, end=end, people=tuple(json.loads(columns.pop("people"))), **columns)

@@ -22,7 +22,7 @@ def _event(booking: Booking) -> icalendar.Event:
     # An ATTENDEE needs an address, which the directory doesn't have, so people go in the description.
     role = "Speaker" if booking.kind == "talk" else "With"
     notes = [
-        booking.people and f"{role}: {wording.listed(booking.people)}",
+        f"{role}: {wording.listed(booking.people)}" if booking.people else None,
         booking.cuisine and f"Catering: {wording.catering(booking)}",
     ]
     properties = {

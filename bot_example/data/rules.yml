@@ -70,6 +70,7 @@ rules:
       - or:
           - intent: share_news
           - intent: nlu_fallback
+          - intent: inform
           - intent: out_of_scope
           - intent: schedule_meeting
           - intent: book_talk

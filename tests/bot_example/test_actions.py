@@ -119,6 +119,20 @@ def test_times_are_checked(chat, booked, when, expected):
     assert expected in chat.say(f"meet [Ben](person) about [exams](topic) {when}", "schedule_meeting")
 
 
+def test_what_the_extractor_missed_is_still_heard(chat):
+    reply = chat.say(
+        "meet with [Ben](person), Zoe and anna about lab space tomorrow at 3", "schedule_meeting"
+    )
+    assert "A meeting with Ben, Anna and Zoe about lab space on" in reply
+    assert "with Anna and Zoe about" in chat.say("remove [Ben](person)", "cancel_meeting")
+    assert "11:00–12:00" in chat.say("no, 11")
+
+
+def test_cancel_is_never_a_title(chat):
+    chat.say("meet [Ben](person)", "schedule_meeting")
+    assert "haven't changed" in chat.say("cancel")
+
+
 def test_a_time_taken_while_confirming_is_not_booked(chat, calendar):
     chat.say("meet [Ben](person) about [exams](topic) tomorrow at 3", "schedule_meeting")
     calendar.save(Booking("meeting", "other", at(15), at(16)))

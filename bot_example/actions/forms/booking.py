@@ -5,8 +5,9 @@ from abc import abstractmethod
 
 from .. import directory, wording
 from ..bookings import Booking, Calendar
+from ..message import Message
 from .draft import Draft, Question, Turn
-from .form import SURE, Form, Submit
+from .form import SURE, VERY_SURE, Form, Submit
 from .people import ask_mistyped, read_people
 from .timing import ask_when, read_when
 
@@ -14,6 +15,13 @@ LONGEST_TITLE = 200
 _LEAD = re.compile(
     r"^(?:(?:it'?s|it is|it'll be|it will be|the (?:title|topic|subject) is) (?:about |on |called |titled )?"
     r"|(?:we (?:need|want) )?to (?:discuss|talk about|go over) |call it |about )",
+    re.I,
+)
+# For a topic that the extractor missed. Other entities are blanked with underscores.
+_ABOUT = re.compile(
+    r"(?<!how )(?<!what )\b(about|regarding|to discuss|(?<!put )on) "
+    r"(?!an hour|half|noon|next|\w+day)([^\d_]+?)"
+    r"(?=,? (?:_|(?:with|on|at|in|for|by|next|this|today|tomorrow|\w+day|please)\b)|[.?!]*$)",
     re.I,
 )
 
@@ -33,11 +41,11 @@ class BookingForm(Form):
         if turn.asked == "title" and not (message.values("topic") and message.values("time")):
             if message.means("deny", confidence=SURE):
                 turn.draft.title = "" if self.kind == "meeting" else "To be announced"
-            else:
+            elif not message.means("affirm", confidence=VERY_SURE):
                 turn.draft.title = _tidy(_LEAD.sub("", message.text.strip().replace("’", "'"))) or None
             return
         if turn.asked not in ("day", "clock", "people", "place", "mistyped") or turn.draft.title is None:
-            topic = message.value("topic")
+            topic = message.value("topic") or (None if turn.asked else self._missed_topic(message))
             if topic and topic != message.text.strip(" .!"):
                 turn.draft.title = _tidy(topic)
         self.read_place(turn)
@@ -45,6 +53,10 @@ class BookingForm(Form):
             read_people(turn, suggest=self.kind == "meeting")
         if turn.asked != "place" or message.values("time"):
             read_when(turn)
+
+    def _missed_topic(self, message: Message) -> str | None:
+        topics = _ABOUT.finditer(message.without("time", "place", "person"))
+        return next((topic[2] for topic in topics if self.kind == "talk" or topic[1] != "on"), None)
 
     def ask(self, turn: Turn) -> Question:
         if question := self.ask_details(turn):

@@ -2,8 +2,7 @@
 
 from .. import wording
 from ..bookings import Calendar
-from ..message import Message
-from .choosing import ask_choice, chosen, read_choice
+from .choosing import ask_choice, chosen, read_choice, read_other_choice
 from .draft import Draft, GiveUpError, Question, Turn
 from .form import Form, Submit
 
@@ -14,11 +13,10 @@ class CancelForm(Form):
     def read(self, turn: Turn) -> None:
         if turn.asked == "booking" and turn.message.is_no and not turn.message.entities:
             raise GiveUpError("All right, I haven't cancelled anything.")
-        if turn.asked == "confirmed" and turn.message.entities and not turn.message.is_yes:
-            turn.draft.options = None  # "no, the one with Ben"
+        if not turn.draft.booking:
             read_choice(turn, turn.message)
-        elif not turn.draft.booking:
-            read_choice(turn, turn.message)
+        else:
+            read_other_choice(turn)
 
     def ask(self, turn: Turn) -> Question:
         if question := ask_choice(turn, "cancel"):
@@ -27,8 +25,12 @@ class CancelForm(Form):
         catering = ", and its catering" if booking.cuisine else ""
         return Question("confirmed", f"Shall I cancel the {wording.in_full(booking)}{catering}?")
 
-    def agrees(self, message: Message) -> bool:
-        return message.is_yes or (message.means(self.intent) and not message.negates)
+    def agrees(self, turn: Turn) -> bool:
+        """Here, "cancel it" is a yes. "Cancel" alone may mean either, so it changes nothing."""
+        message = turn.message
+        repeats = message.means(self.intent) and not message.negates and len(message.text.split()) > 1
+        repeats = repeats and not message.entities
+        return turn.asked == "confirmed" and (message.is_yes or repeats)
 
     def doubt(self, turn: Turn) -> Question:
         if turn.message.is_no:

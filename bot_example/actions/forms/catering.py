@@ -6,7 +6,7 @@ from dataclasses import replace
 from .. import wording
 from ..bookings import Booking, Calendar
 from ..times.phrase import with_digits
-from .choosing import ask_choice, chosen, read_choice
+from .choosing import NAMES_A_BOOKING, ask_choice, chosen, read_choice, read_other_choice
 from .draft import Draft, Question, Turn
 from .form import Form, Submit
 
@@ -15,6 +15,7 @@ LONGEST_CUISINE = 5
 _LEAD = re.compile(r"^(?:(?:just|some|maybe|let's have|(?:we|i)(?:'d like| want)|how about) )+", re.I)
 # "Thai" and "vegan" need the word "food" after them, and "pizza" doesn't.
 _NATIONAL = re.compile(r"\w{2,}(?:ian|can|ean|nese|ish)|french|thai|greek|vietnamese|middle eastern", re.I)
+_CLOCK = re.compile(r"\bat \d|\d(?: ?[ap]m|:|st|nd|rd|th)", re.I)
 _DIET = re.compile(r"vegan|vegetarian|veggie|halal|kosher|gluten.free", re.I)
 
 
@@ -24,14 +25,17 @@ class CateringForm(Form):
     def read(self, turn: Turn) -> None:
         message, draft = turn.message, turn.draft
         cuisines = message.values("cuisine")
-        if turn.asked == "cuisine" and not cuisines and not message.means("affirm", "deny"):
+        if draft.booking and read_other_choice(turn) and not cuisines:
+            return
+        off_topic = message.means("affirm", "deny") or NAMES_A_BOOKING.search(message.text)
+        if turn.asked == "cuisine" and not cuisines and not off_topic:
             words = _LEAD.sub("", message.text.strip(" .!?")).removesuffix(" please")
             cuisines = (
                 [words] if len(words.split()) <= LONGEST_CUISINE and re.search(r"[^\W\d]", words) else []
             )
         if cuisines:
             draft.cuisine = wording.listed([_as_food(cuisine) for cuisine in cuisines])
-        counted = turn.asked in ("headcount", "confirmed", "correction") and not message.values("topic")
+        counted = turn.asked in ("headcount", "confirmed", "correction") and not _CLOCK.search(message.text)
         count = message.value("headcount") or (message.text if counted else "")
         if number := re.search(r"-?\d+", with_digits(re.sub(r"(?:a )?dozen", "12", count))):
             draft.headcount = int(number[0][:9])
@@ -44,13 +48,13 @@ class CateringForm(Form):
     def ask(self, turn: Turn) -> Question:
         if question := ask_choice(turn, f"order {turn.draft.cuisine or 'food'} for"):
             return question
+        booking = chosen(turn.draft, turn.calendar)
         if not turn.draft.cuisine:
-            return Question("cuisine", "What kind of food would you like?")
+            return Question("cuisine", f"What kind of food would you like at the {wording.name(booking)}?")
         if not turn.draft.headcount:
             return Question(
                 "headcount", f"{turn.draft.cuisine[0].upper()}{turn.draft.cuisine[1:]} for how many?"
             )
-        booking = chosen(turn.draft, turn.calendar)
         order = wording.catering(_catered(booking, turn.draft))
         instead = f", instead of {wording.catering(booking)}" if booking.cuisine else ""
         return Question("confirmed", f"Shall I add {order} to the {wording.in_full(booking)}{instead}?")

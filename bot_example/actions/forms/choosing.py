@@ -1,5 +1,8 @@
 """The steps that settle which booking a change is for."""
 
+import re
+from dataclasses import replace
+
 from .. import wording
 from ..bookings import Booking, Calendar
 from ..finding import matching, picked
@@ -7,6 +10,8 @@ from ..message import Message
 from ..times.phrase import TimeError
 from ..times.reading import read_time
 from .draft import Draft, GiveUpError, Question, Turn
+
+NAMES_A_BOOKING = re.compile(r"\b(?:the|my|\w+'s)\b.*\b(?:one|meeting|talk|seminar|lecture)\b", re.I)
 
 
 def read_choice(turn: Turn, message: Message) -> None:
@@ -27,13 +32,27 @@ def read_choice(turn: Turn, message: Message) -> None:
     except TimeError:
         found = []
     if found is None and turn.asked is None:
-        found = [booking for booking in upcoming if booking.uid == turn.last_booking] or upcoming
+        likely = [booking for booking in upcoming if booking.kind in message.text.lower()] or upcoming
+        found = [booking for booking in likely if booking.uid == turn.last_booking] or likely
     if found:
         draft.booking = found[0].uid if len(found) == 1 else None
         draft.options = [booking.uid for booking in found]
     elif found is not None and upcoming:
         draft.booking = draft.options = None
         turn.remarks.append("I can't find that one.")
+
+
+def read_other_choice(turn: Turn) -> bool:
+    """Follow "no, the one with Ben" or "for the talk". Returns whether the booking changed."""
+    draft, message = turn.draft, turn.message
+    if message.is_yes or not NAMES_A_BOOKING.search(message.text):
+        return False
+    trial = replace(turn, draft=Draft(), remarks=[])
+    read_choice(trial, message)
+    if not trial.draft.options or draft.booking in trial.draft.options:
+        return False
+    draft.booking, draft.options = trial.draft.booking, trial.draft.options
+    return True
 
 
 def ask_choice(turn: Turn, verb: str) -> Question | None:

@@ -16,6 +16,7 @@ from .. import wording
 from ..bookings import Calendar, ClashError
 from ..message import Message
 from .draft import Draft, GiveUpError, Question, Turn
+from .people import left_out
 
 Events = list[dict[str, Any]]
 
@@ -26,6 +27,8 @@ CHAT = ("share_good_news", "share_bad_news", "thank", "greet")
 FREE_TEXT = ("title", "people", "cuisine")
 SURE, VERY_SURE = 0.6, 0.85
 UNCHANGED = "All right, I haven't changed anything."
+# These leave a form whatever the classifier says, so that none of them becomes a title.
+_STOP = re.compile(r"\W*(?:cancel|stop|quit|never ?mind|forget it)(?: it| that| this)?(?: please)?\W*", re.I)
 _DETAILS = {
     "day|date|when": ("day", "clock"),
     "time": ("clock",),
@@ -36,6 +39,10 @@ _DETAILS = {
     "number|headcount|how many": ("headcount",),
     "(?:wrong|other|different) (?:one|meeting|talk)": ("booking", "options"),
 }
+
+
+class InterruptionError(Exception):
+    """The message isn't for the form."""
 
 
 class Form(Action, ABC):
@@ -81,12 +88,15 @@ class Form(Action, ABC):
         if text := " ".join([*turn.remarks, question.text] if question else turn.remarks):
             dispatcher.utter_message(text=text)
         slots = asdict(turn.draft) | {"requested_slot": question.slot if question else None}
-        # `confirmed` is always set, to tell Rasa that the form took the message.
-        return [SlotSet(k, v) for k, v in slots.items() if v != tracker.get_slot(k) or k in _ALWAYS]
+        # These two are set even when unchanged, to tell Rasa that the form took the message.
+        always = ("confirmed", "requested_slot")
+        return [SlotSet(k, v) for k, v in slots.items() if v != tracker.get_slot(k) or k in always]
 
     def step(self, turn: Turn) -> Question | None:
         """Take a message. Returns the next question, or None once the user has agreed."""
         message, before = turn.message, deepcopy(turn.draft)
+        if turn.asked and _STOP.fullmatch(message.text) and not self.agrees(turn):
+            raise GiveUpError(UNCHANGED)
         if turn.asked and self.interrupts(turn):
             raise InterruptionError
         self.read(turn)
@@ -94,7 +104,7 @@ class Form(Action, ABC):
         if turn.asked and not understood and message.means(*ASIDES, *CHAT):
             raise InterruptionError
         if turn.asked in ("confirmed", "correction") and not understood:
-            if turn.asked == "confirmed" and self.agrees(message):
+            if self.agrees(turn):
                 question = self.ask(turn)  # The time may have passed or been taken meanwhile.
                 turn.draft.confirmed = (turn.draft == before and question.slot == "confirmed") or None
                 return None if turn.draft.confirmed else question
@@ -107,6 +117,8 @@ class Form(Action, ABC):
     def interrupts(self, turn: Turn) -> bool:
         message = turn.message
         confidence = VERY_SURE if turn.asked in FREE_TEXT else SURE
+        if left_out(turn) and not re.search(r"\b(?:meeting|talk)\b", message.text, re.I):  # "remove Ben"
+            return False
         if message.means("cancel_meeting", confidence=confidence) and self.intent != "cancel_meeting":
             if not message.entities:  # "cancel it" means the draft
                 raise GiveUpError(UNCHANGED)
@@ -117,8 +129,8 @@ class Form(Action, ABC):
             return message.intent != self.intent
         return message.means(*ASIDES, confidence=confidence) or message.means(*CHAT, confidence=VERY_SURE)
 
-    def agrees(self, message: Message) -> bool:
-        return message.is_yes
+    def agrees(self, turn: Turn) -> bool:
+        return turn.asked == "confirmed" and turn.message.is_yes
 
     def doubt(self, turn: Turn) -> Question:
         """The user neither agreed to the summary nor corrected it."""
@@ -129,13 +141,6 @@ class Form(Action, ABC):
         if turn.asked == "correction":
             raise GiveUpError(UNCHANGED)
         return Question("correction", 'What should I change? Or say "stop" to leave it.')
-
-
-class InterruptionError(Exception):
-    """The message isn't for the form."""
-
-
-_ALWAYS = ("confirmed", "requested_slot")
 
 
 def _forget_named_detail(turn: Turn) -> bool:

@@ -10,7 +10,7 @@ from ..bookings import Booking, Calendar
 from ..message import Message
 from ..times.phrase import TimeError
 from ..times.reading import read_time
-from .choosing import ask_choice, chosen, read_choice
+from .choosing import ask_choice, chosen, read_choice, read_other_choice
 from .draft import Draft, Question, Turn
 from .form import Form, Submit
 from .timing import ask_when, read_when
@@ -25,12 +25,16 @@ class MoveForm(Form):
 
     def read(self, turn: Turn) -> None:
         draft = turn.draft
-        if draft.booking:
-            self._read_destination(turn, turn.message.without("topic", "place"))
-            return
         which, destination = _split(turn.message, turn.now, choosing=turn.asked == "booking")
+        if not draft.booking:
+            read_choice(turn, which)
+        elif read_other_choice(replace(turn, message=which)):
+            draft.day = draft.clock = draft.period = draft.minutes = None
+        else:
+            words = turn.message.without("topic", "place")
+            self._read_destination(turn, destination if destination and "move" in words.lower() else words)
+            return
         draft.destination = destination or draft.destination
-        read_choice(turn, which)
         if draft.booking and draft.destination:
             self._read_destination(turn, draft.destination)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .. import directory
+from .. import directory, wording
 from .draft import Question, Turn
 
 _NOBODY = re.compile(r"\b(?:no ?-?one|nobody|none|(?:just|only) (?:me|myself)|myself|alone|my own)\W*$", re.I)
@@ -13,6 +13,8 @@ _LEAD = re.compile(
 )
 _SEPARATOR = re.compile(r" *(?:,|&|\+|;|\band\b|\bplus\b) *", re.I)
 _LEFT_OUT = r"\b(?:not|without|remove|drop|uninvite|instead of|rather than|replace|swap|take)(?: with)? "
+_NAME = r"(?!\w+day\b|Tomorrow|Next|About)[^\W\d_]+"
+_COMPANY = re.compile(rf"\b(?:[Ww]ith|w/) ({_NAME}(?:(?:,? and |, ?| & ){_NAME})*)\b")
 _SELF = {"me", "myself", "i", "please", "too", ""}
 LONGEST_NAME = 4
 
@@ -32,7 +34,8 @@ def read_people(turn: Turn, *, suggest: bool) -> None:
         suggest = suggest and typed.lower() not in map(str.lower, names)
     elif _starts_afresh(turn, names, several=suggest):
         draft.people = []
-    for name in names:
+    guests = []
+    for name in [*names, *left_out(turn)]:
         known = directory.known_person(name)
         people = [person for person in draft.people or [] if person.lower() != name.lower()]
         if _is_left_out(name, message.text):
@@ -43,7 +46,16 @@ def read_people(turn: Turn, *, suggest: bool) -> None:
             name = name.title() if name.islower() and not re.match("(?:the|my|our|an?|all) ", name) else name
             draft.people = [*people, known or re.sub(r"^(?:my|our) ", "your ", name, flags=re.I)]
             if not known and suggest and name.istitle():
-                turn.remarks.append(f"{name} isn't in the directory, so will be a guest.")
+                guests.append(name)
+    if guests:
+        turn.remarks.append(
+            f"I don't know {wording.listed(guests, 'or')}, so I'll put them down as external."
+        )
+
+
+def left_out(turn: Turn) -> list[str]:
+    """The draft's people whom the message takes off it."""
+    return [name for name in turn.draft.people or [] if _is_left_out(name, turn.message.text)]
 
 
 def ask_mistyped(turn: Turn) -> Question | None:
@@ -72,6 +84,8 @@ def _names(turn: Turn) -> list[str]:
     message = turn.message
     found = [name for value in message.values("person") for name in _split(value)]
     found += directory.people_in(message.without("person", "topic", "place"))
+    if company := _COMPANY.search(message.without("topic", "place")):  # names that the extractor missed
+        found += [name for name in _split(company[1]) if name.istitle() and name not in " ".join(found)]
     if turn.asked == "people" and not (message.values("time") or message.is_yes or message.is_no):
         # A plain list needs no extractor, which can miss a name that it has never seen.
         listed = [] if _NOBODY.search(message.text) else _split(message.text)

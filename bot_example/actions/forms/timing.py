@@ -11,6 +11,7 @@ from ..times.reading import When, read_time
 from .draft import Draft, Question, Turn
 
 SHORTEST, LONGEST = timedelta(minutes=5), timedelta(hours=12)
+_HOUR = re.compile(r"\W*(?:(?:no|yes|ok|actually|maybe)\W+)*\d\d?(?: please| instead| then)?\W*", re.I)
 _REPEATING = re.compile(r"\b(?:every|each|weekly|daily|monthly|recurring)\b", re.I)
 
 
@@ -22,7 +23,7 @@ def read_when(turn: Turn, text: str | None = None) -> None:
             turn.message.without("place") if answers else turn.message.without("place", "topic", "headcount")
         )
     try:
-        when = read_time(text, turn.now, _known_days(turn.draft), bare=answers or text.strip().isdigit())
+        when = read_time(text, turn.now, _known_days(turn.draft), bare=answers or bool(_HOUR.fullmatch(text)))
         _apply(turn, when)
     except TimeError as error:
         turn.remarks.append(str(error))

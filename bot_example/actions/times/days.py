@@ -87,15 +87,16 @@ def _read_month(phrase: Phrase, today: date) -> Days | None:
 
 
 def _read_near_day(phrase: Phrase, today: date) -> date | None:
-    today_words = "today|tonight|this (?=morning|afternoon|evening|lunchtime)(?P<part>\\w+)"
     for pattern, days in ((f"day after (?:{_TOMORROW})", 2), (_TOMORROW, 1), ("yesterday", -1)):
         if phrase.take(pattern):
             return today + timedelta(days=days)
-    return today if re.search(rf"\b(?:{today_words})\b", phrase.rest) else None
+    # "Tonight" and "morning" stay in the phrase, since they also give the time of day.
+    named = phrase.take("today|this(?= morning| afternoon| evening| lunchtime)") or "tonight" in phrase.rest
+    return today if named else None
 
 
 def _named_weekday(match: re.Match[str], today: date, near: Days | None) -> date:
-    """ "Friday" is the first one after today, and "next Friday" is the Friday of next week."""
+    """A bare "Friday" is the first one after today, and "next Friday" is the Friday of next week."""
     weekday = _index(WEEKDAYS, match["weekday"])
     ahead = (weekday - today.weekday()) % 7
     if near and near[0] != near[1]:
@@ -144,5 +145,6 @@ def _date(year: int, month: int, day: int) -> date:
     if not 1 <= month <= 12:
         raise TimeError(f"There is no month {month}.")
     if not 1 <= day <= (length := monthrange(year, month)[1]):
-        raise TimeError(f"There is no {day} {MONTHS[month - 1]}: in {year} it has {length} days.")
+        name = f"February {year}" if month == 2 else MONTHS[month - 1]
+        raise TimeError(f"There is no {day} {MONTHS[month - 1]}: {name} has {length} days.")
     return date(year, month, day)

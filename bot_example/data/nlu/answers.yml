@@ -60,6 +60,17 @@ nlu:
       - that'll do
       - lovely
       - yes, that's who I meant
+      - go on
+      - that's great
+      - sounds great
+      - yes go ahead
+      - please
+      - okay, do that
+      - yeah that's fine
+      - yep, that one
+      - confirmed
+      - super
+      - fine by me
   - intent: deny
     examples: |
       - no
@@ -98,6 +109,11 @@ nlu:
       - don't move it
       - no thank you
       - I can't do that
+      - none of them
+      - neither
+      - none of those
+      - no, neither one
+      - wait, no
   - intent: stop
     examples: |
       - stop
@@ -132,6 +148,13 @@ nlu:
       - let's leave it there
       - on second thoughts, don't
       - I don't want to do this any more
+      - no, stop
+      - cancel this
+      - cancel please
+      - just forget it
+      - no need
+      - scratch that
+      - I'm done
   - intent: inform
     examples: |
       - [Anna](person)
@@ -318,6 +341,20 @@ nlu:
       - haha
       - who knows
       - I'd rather not say
+      - drop [Anna](person)
+      - take [Ben](person) off
+      - not [Carlos](person)
+      - [Mei](person) can't come
+      - invite [George](person) as well
+      - something spicy
+      - for the talk
+      - no, the meeting with [Laura](person)
+      - the meeting with [Ivan](person)
+      - the meeting about [exams](topic)
+      - no, [10](time)
+      - [6pm](time)
+      - [8am](time)
+      - [1:15pm](time)
   - lookup: person
     examples: |
       - Aisha

@@ -94,6 +94,39 @@ nlu:
       - book a meeting with [Carlos](person) and [Marria](person) [next Monday](time) about [exam papers](topic)
       - schedule a call with [Wei](person) [at 8am tomorrow](time) about [results](topic)
       - I'd like a meeting with [Chloe](person) [on Wednesday](time) about [teaching loads](topic) in [Euler](place)
+      - could we get a meeting in the diary with [Ben](person)?
+      - get something in the calendar with [Mei](person) [on Friday](time)
+      - can we find a slot with [George](person)?
+      - could you fit [Anna](person) in [tomorrow](time)?
+      - block out time with [Noah](person)
+      - I need some time with [Hannah](person) [this week](time)
+      - set something up with [Ivan](person)
+      - sort out a meeting with [Elena](person)
+      - book time with [Kenji](person) [at 2](time)
+      - put [Carlos](person) in for [Thursday at 10](time)
+      - I have a meeting with [Laura](person) [on Monday](time), please add it
+      - I want to talk to [Daniel](person) [tomorrow](time)
+      - schedule a sync with [Olivia](person)
+      - book a tutorial with [Sam](person) [on Wednesday](time)
+      - arrange an interview with [Ms Tanaka](person)
+      - book a meeting with [james](person) about [PhD applications](topic) [next monday](time)
+      - set up a meeting w/ [Sophie](person) about [IT support](topic) [tomorrow 10am](time)
+      - meeting with [Fatima](person) about [marks](topic) [Friday 4pm](time)
+      - book a meeting with [Thomas](person) about [the draft paper](topic) [at 11](time)
+      - schedule a meeting with [Aisha](person) to discuss [office space](topic) [on 9 April](time)
+      - arrange a meeting about [the external examiner's report](topic) with [Yusuf](person)
+      - organise a catch-up about [recruitment](topic)
+      - schedule a meeting for [the 9th of May](time)
+      - schedule a meeting on [the 2nd](time)
+      - schedule the meeting for [3pm Thursday](time)
+      - I'm hoping to set up a meeting
+      - I'm trying to book a meeting with [Sara](person)
+      - I'd like you to arrange a meeting for [10am Monday](time)
+      - book a meeting with [Ben](person), [Nina](person) and [Anna](person)
+      - set up a meeting with [Mei](person) and [Freddie](person) [at 4](time)
+      - meeting with [Luca](person), [Amir](person) and [Kate](person) [on Friday](time)
+      - we should schedule a meeting
+      - organise a review with [the tutors](person)
   - intent: book_talk
     examples: |
       - book a talk
@@ -143,6 +176,18 @@ nlu:
       - add a seminar [on the 20th](time) by [Dr Chen](person) about [number theory](topic)
       - book a talk in [room 7](place) by [Ivan](person)
       - Schedule a talk on [infinite sets and logic](topic) by [Mei](person) for [Monday at 4pm](time)
+      - can we host a talk by [Dr Ito](person)?
+      - I'd like to invite [Anna Schmidt](person) to give a seminar
+      - set up a talk on [differential equations](topic)
+      - schedule a guest speaker
+      - get a talk in the diary for [Friday](time)
+      - plan a lecture on [game theory](topic) with [George](person)
+      - book the seminar room for a talk by [Chloe](person) [at 1pm](time)
+      - I'm hoping to arrange a talk
+      - I'm looking to book a seminar
+      - we should book a lecture on [set theory](topic)
+      - add a talk by [Rachel](person) on [spectral methods](topic) [next Thursday](time)
+      - book a seminar by [James](person) on [finite fields](topic) [tomorrow](time)
   - intent: list_meetings
     examples: |
       - list my meetings
@@ -201,6 +246,15 @@ nlu:
       - where is [Elena's](person) talk?
       - when's my meeting with [Carlos](person)
       - who is coming to the meeting [tomorrow](time)?
+      - is [Friday](time) free?
+      - what's booked [on the 14th](time)
+      - give me my agenda for [tomorrow](time)
+      - how many meetings do I have?
+      - do I have time [on Tuesday](time)?
+      - read out my diary
+      - what's planned for [the weekend](time)
+      - when is it?
+      - upcoming talks
   - intent: move_meeting
     examples: |
       - move a meeting
@@ -247,6 +301,14 @@ nlu:
       - rearrange the call with [Yusuf](person) for [Wednesday](time)
       - move the [topology](topic) talk to [2](time)
       - change my [Tuesday](time) meeting
+      - bump the meeting to [5](time)
+      - shift my [11am](time) to [2](time)
+      - push my [10 o'clock](time) to [11](time)
+      - can the meeting be postponed?
+      - I'm hoping to move my meeting
+      - make the meeting [an hour earlier](time)
+      - swap the talk to [Tuesday](time)
+      - move [Ben](person) to [Friday](time)
   - intent: cancel_meeting
     examples: |
       - cancel a meeting
@@ -287,6 +349,13 @@ nlu:
       - can you cancel my call with [Sophie](person) [on Thursday](time)
       - scrap the [hiring](topic) meeting
       - cancel the talk by [Dr Novak](person)
+      - remove the talk
+      - remove the seminar about [graphs](topic)
+      - delete the lecture on [logic](topic)
+      - the talk is off
+      - we're not having the meeting, take it out
+      - erase the [Tuesday](time) booking
+      - I'd like to cancel the seminar
   - intent: order_catering
     examples: |
       - order catering
@@ -338,6 +407,17 @@ nlu:
       - we'd like to eat in [Paris](place)
       - order [pastries](cuisine) for it
       - add [Moroccan](cuisine) food for [25](headcount) to the talk
+      - I need food for the talk
+      - we need lunch at the meeting
+      - arrange some refreshments
+      - can you sort out snacks
+      - get some drinks for the seminar
+      - could we have nibbles
+      - provide dinner for the speaker
+      - order breakfast for the meeting
+      - I'd like to add lunch
+      - get [doughnuts](cuisine) for [12](headcount) people
+      - order [wraps](cuisine) for [six](headcount)
   - intent: export_calendar
     examples: |
       - export my calendar
@@ -378,3 +458,15 @@ nlu:
       - which rooms are available
       - what are the room names
       - list the attendees I can choose
+  - regex: booking_verb
+    examples: |
+      - (^|\b(to|you|please|we|i|let'?s|should) )(book|schedule|arrange|organi[sz]e|set up|add|create|plan|reserve|put)\b
+  - regex: moving_verb
+    examples: |
+      - \b(move|reschedule|rearrange|postpone|shift|bump|push|delay|bring)\b
+  - regex: cancelling_verb
+    examples: |
+      - \b(cancel|delete|remove|scrap|erase|call off)\b
+  - regex: meal
+    examples: |
+      - \b(food|lunch|dinner|breakfast|catering|snacks|refreshments|nibbles|drinks|eat|cuisine)\b

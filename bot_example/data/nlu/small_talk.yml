@@ -119,6 +119,14 @@ nlu:
       - explain calculus to me
       - how old are you
       - do you like music?
+      - book a table for two
+      - book me a haircut
+      - reserve a table at a pub
+      - book cinema tickets
+      - can you book a train
+      - order me a new laptop
+      - send [Anna](person) a message
+      - remind me to buy milk
   - intent: share_news
     examples: |
       - I'm giving a talk [next month](time)
@@ -265,6 +273,74 @@ nlu:
       - IT are looking into it
       - I've asked for an extension
       - I took it to the repair shop
+      - we had to reschedule the exam board
+      - they moved my lecture to another building
+      - the seminar has been moved again
+      - I rescheduled my dentist appointment
+      - they postponed the meeting last week
+      - we've booked a cottage for the summer
+      - I already cancelled my subscription
+      - someone ordered too much food for the party
+      - I scheduled my lectures for the mornings
+      - we arranged a surprise for her
+      - the committee met twice last month
+      - I listened to a talk about black holes
+      - my meetings usually run late
+      - I organised a conference last year
+      - we booked the venue ages ago
+      - she gave a talk at our seminar
+      - the talks were mostly about geometry
+      - we ate [Indian](cuisine) food after the seminar
+      - I teach on Mondays and Thursdays
+      - I've been busy with admin lately
+      - they've installed a new printer
+      - the canteen has a new menu
+      - our department is being merged with physics
+      - the building has been renovated
+      - my desk has been moved to the window
+      - the timetable has been changed
+      - I've got a new laptop
+      - I have two classes this term
+      - I got an email from the editor
+      - I got up early to write
+      - I've been thinking about sabbatical plans
+      - I mark about sixty scripts a week
+      - the new students arrive [next week](time)
+      - I'm taking a course on machine learning
+      - I'm halfway through the problem sheet
+      - we have a team away day coming up
+      - my coauthor is visiting [next month](time)
+      - I'm putting together a reading list
+      - I'm writing a reference for a student
+      - there's a strike on campus
+      - I'm mentoring a new lecturer
+      - the kids are on half term
+      - my wife started a new job
+      - we adopted a kitten
+      - I walk the dog every morning
+      - I went shopping at the weekend
+      - I've switched to decaf
+      - my neighbour keeps bees
+      - I'm doing a jigsaw
+      - we visited a museum
+      - I sing in a choir
+      - I was at the lab until late
+      - today is my first day back
+      - our project has a new deadline
+      - I'm analysing some survey data
+      - I just finished a call
+      - I'm on the train to [Leeds](place)
+      - I'm having dinner with my cousin [tomorrow](time)
+      - I attended a lecture on history
+      - I heard a talk on quantum computing
+      - I gave a talk on my research
+      - there was a seminar on climate models
+      - they've changed the room numbers
+      - they've reorganised the library
+      - we've rearranged the furniture
+      - I sat through a talk by a visitor
+      - our seminar series covers analysis
+      - the meeting was about the curriculum
   - intent: share_good_news
     examples: |
       - I passed my exam
@@ -343,6 +419,33 @@ nlu:
       - I'm delighted with how it turned out
       - my poster won first prize
       - best lecture I've ever given
+      - the board approved our new course
+      - I've been shortlisted for a prize
+      - we got a glowing review
+      - my students all passed
+      - I've just been made a professor
+      - we raised more money than we hoped
+      - the launch went smoothly
+      - I had such a fun evening
+      - I'm thrilled with the new flat
+      - we made a breakthrough
+      - my tests came back clear
+      - the audience really liked my talk
+      - I aced the test
+      - our paper is out
+      - I'm on holiday at last
+      - I got into the master's programme
+      - great news, I have an offer
+      - my appraisal went better than expected
+      - I'm really enjoying this term
+      - I've completed the first draft
+      - I got a first!
+      - our baby was born last night
+      - I've just had a paper accepted
+      - I became an uncle
+      - we reached the final
+      - the funders said yes
+      - I nailed the presentation
   - intent: share_bad_news
     examples: |
       - I failed my exam
@@ -421,3 +524,182 @@ nlu:
       - my knee is really painful
       - the lecture was so boring
       - I'm overwhelmed with work
+      - my train got cancelled
+      - the server went down and took my work with it
+      - I'm struggling with the course
+      - I got a really low mark
+      - my talk didn't go well
+      - I haven't been sleeping
+      - the printer jammed again
+      - my student has dropped out
+      - I've got too much to do
+      - the conference rejected my abstract
+      - I twisted my ankle
+      - our flat got flooded
+      - I'm upset about the feedback
+      - the project has been delayed again
+      - my best friend is moving away and I'm gutted
+      - I made a mess of the interview
+      - my wallet went missing
+      - the kids are ill
+      - my screen cracked
+      - I didn't enjoy it at all
+      - the money has run out
+      - my laptop won't turn on
+      - the boiler won't work
+      - I'm dreading tomorrow
+      - I flunked the quiz
+      - the referee tore my proof to pieces
+      - I can't get the code to compile
+      - nothing is working
+      - I'm so tired of this
+      - I'm scared I'll fail
+  - lookup: success
+    examples: |
+      - accepted
+      - aced
+      - amazing
+      - approved
+      - award
+      - awarded
+      - awesome
+      - beautiful
+      - best
+      - breakthrough
+      - brilliant
+      - brilliantly
+      - celebrate
+      - celebrating
+      - chuffed
+      - completed
+      - delicious
+      - delighted
+      - distinction
+      - engaged
+      - enjoyed
+      - enjoying
+      - excellent
+      - excited
+      - fantastic
+      - finally
+      - fun
+      - funded
+      - glad
+      - graduated
+      - great
+      - happy
+      - loved
+      - lovely
+      - medal
+      - offered
+      - passed
+      - perfectly
+      - pleased
+      - praised
+      - prize
+      - promoted
+      - promotion
+      - proud
+      - published
+      - recovered
+      - relieved
+      - shortlisted
+      - smoothly
+      - solved
+      - success
+      - successful
+      - superb
+      - thrilled
+      - went well
+      - won
+      - wonderful
+  - lookup: trouble
+    examples: |
+      - accident
+      - ache
+      - angry
+      - annoyed
+      - annoying
+      - anxious
+      - argument
+      - awful
+      - bad
+      - badly
+      - boring
+      - broke
+      - broken
+      - burnt
+      - complained
+      - corrupted
+      - crashed
+      - dead
+      - delayed
+      - depressed
+      - died
+      - disappointed
+      - disaster
+      - dreadful
+      - dreading
+      - exhausted
+      - failed
+      - failing
+      - fed up
+      - fever
+      - fired
+      - flooded
+      - flu
+      - frustrated
+      - frustrating
+      - gutted
+      - hate
+      - hated
+      - headache
+      - horrible
+      - hospital
+      - hurt
+      - hurts
+      - ill
+      - injured
+      - leaking
+      - lonely
+      - lost
+      - mess
+      - migraine
+      - miserable
+      - missed
+      - mistake
+      - nervous
+      - nightmare
+      - overwhelmed
+      - pain
+      - painful
+      - redundant
+      - refused
+      - rejected
+      - ruined
+      - sad
+      - scared
+      - sick
+      - sore
+      - stolen
+      - stressed
+      - stressful
+      - struggling
+      - stuck
+      - terrible
+      - tired
+      - turned down
+      - unwell
+      - upset
+      - worried
+      - worse
+      - worst
+  - regex: statement
+    examples: |
+      - ^(i'm|i am|i've|i had|i was|i went|we're|we are|we've|we had|they|he|she|my|our|there's|there is|there was)\b
+  - regex: past
+    examples: |
+      - \b(i|we|they|he|she|i've|we've|they've)( just| already)? (\w+ed|had|went|gave|saw|heard|met|was|were)\b
+  - regex: cannot
+    examples: |
+      - \b(won't|can't|didn't|isn't|wasn't|doesn't|couldn't|haven't)\b
