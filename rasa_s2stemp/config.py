@@ -1,5 +1,6 @@
 """The settings of a style, as users write them in config.yml or in the file of ``--config``."""
 
+import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ CHECKS = ("question", "positive", "none")
 SOURCES = ("generated", "corpus")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 MAX_NAME_LENGTH = 64
+_REPLY_KEYS = ("sources", "blocked_words", "threshold")
 
 
 @dataclass(frozen=True)
@@ -39,16 +41,75 @@ class StyleConfig:
     bundle_encoder: bool = False
     device: str = "auto"
     reply: ReplySettings = ReplySettings()
+    init_from: Path | None = None
+    max_minutes: float | None = None
+
+
+@dataclass(frozen=True)
+class ReadyStyle:
+    """A style that was trained elsewhere. ``reply`` has the reply settings that replace its own."""
+
+    name: str
+    model: Path
+    reply: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class ComponentConfig:
     styles: tuple[StyleConfig, ...]
     suggest: tuple[str, ...]
+    ready: tuple[ReadyStyle, ...] = ()
 
 
 def parse_style(name: object, settings: object) -> StyleConfig:
     """Check one style's settings. Raises ConfigError."""
+    name, values = _parse_values(name, settings)
+    if "model" in values:
+        raise ConfigError(
+            f"Style {name!r}: 'model' is for config.yml. To train from a model, use 'init_from'."
+        )
+    if "corpus" not in values:
+        raise ConfigError(f"Style {name!r} needs 'corpus', a file of sentences in the style.")
+    values.setdefault("check", name.lower() if name.lower() in CHECKS else "none")
+    reply = {key: values.pop(key) for key in _REPLY_KEYS if key in values}
+    return StyleConfig(name=name, reply=ReplySettings(**reply), **values)
+
+
+def parse_component(settings: Mapping[str, Any]) -> ComponentConfig:
+    """Check the component's entry in config.yml. Style keys beside ``styles`` apply to every style."""
+    shared_keys = _PARSERS.keys() - {"corpus", "pairs", "check", "model"}
+    _refuse_unknown(settings, {"styles", "suggest", *shared_keys}, "S2STempComponent")
+    styles = settings.get("styles")
+    if not isinstance(styles, Mapping) or not styles:
+        raise ConfigError("S2STempComponent needs 'styles', such as {question: {corpus: question.txt}}.")
+    shared = {key: value for key, value in settings.items() if key in shared_keys}
+    trained, ready = [], []
+    for name, own in styles.items():
+        if isinstance(own, Mapping) and own.get("model") is not None:
+            ready.append(_parse_ready(name, own, shared))
+        else:
+            trained.append(parse_style(name, {**shared, **own} if isinstance(own, Mapping) else own))
+    try:
+        suggest = _list_of(_text)(settings.get("suggest") or [])
+    except ValueError:
+        raise ConfigError("'suggest' is a list of style names, such as [question].") from None
+    for name in suggest:
+        if name not in styles:
+            raise ConfigError(f"'suggest' names an unknown style {name!r}. {did_you_mean(name, styles)}")
+    return ComponentConfig(tuple(trained), suggest, tuple(ready))
+
+
+def _parse_ready(name: object, own: Mapping[str, Any], shared: Mapping[str, Any]) -> ReadyStyle:
+    name, values = _parse_values(name, {**shared, **own})
+    for key in own:
+        if key in values and key not in ("model", *_REPLY_KEYS):
+            raise ConfigError(
+                f"Style {name!r} has a 'model', which is already trained, so it can't have {key!r}."
+            )
+    return ReadyStyle(name, values["model"], {key: values[key] for key in _REPLY_KEYS if key in values})
+
+
+def _parse_values(name: object, settings: object) -> tuple[str, dict[str, Any]]:
     if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
         raise ConfigError(f"A style's name is text of 1 to {MAX_NAME_LENGTH} characters, not {name!r}.")
     where = f"Style {name!r}"
@@ -62,33 +123,7 @@ def parse_style(name: object, settings: object) -> StyleConfig:
                 values[key] = _PARSERS[key](value)
             except ValueError as error:
                 raise ConfigError(f"{where}: {key!r} can't be {value!r}. {error}") from None
-    if "corpus" not in values:
-        raise ConfigError(f"{where} needs 'corpus', a file of sentences in the style.")
-    values.setdefault("check", name.lower() if name.lower() in CHECKS else "none")
-    reply = {key: values.pop(key) for key in ("sources", "blocked_words", "threshold") if key in values}
-    return StyleConfig(name=name, reply=ReplySettings(**reply), **values)
-
-
-def parse_component(settings: Mapping[str, Any]) -> ComponentConfig:
-    """Check the component's entry in config.yml. Style keys beside ``styles`` apply to every style."""
-    shared_keys = _PARSERS.keys() - {"corpus", "pairs", "check"}
-    _refuse_unknown(settings, {"styles", "suggest", *shared_keys}, "S2STempComponent")
-    styles = settings.get("styles")
-    if not isinstance(styles, Mapping) or not styles:
-        raise ConfigError("S2STempComponent needs 'styles', such as {question: {corpus: question.txt}}.")
-    shared = {key: value for key, value in settings.items() if key in shared_keys}
-    parsed = tuple(
-        parse_style(name, {**shared, **own} if isinstance(own, Mapping) else own)
-        for name, own in styles.items()
-    )
-    try:
-        suggest = _list_of(_text)(settings.get("suggest") or [])
-    except ValueError:
-        raise ConfigError("'suggest' is a list of style names, such as [question].") from None
-    for name in suggest:
-        if name not in styles:
-            raise ConfigError(f"'suggest' names an unknown style {name!r}. {did_you_mean(name, styles)}")
-    return ComponentConfig(parsed, suggest)
+    return name, values
 
 
 def _refuse_unknown(settings: Mapping[str, Any], known: Collection[str], where: str) -> None:
@@ -149,6 +184,12 @@ def _share(value: object) -> float:
     return float(value)
 
 
+def _minutes(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < math.inf:
+        raise ValueError("It must be a number of minutes, above 0.")
+    return float(value)
+
+
 _PARSERS: dict[str, Callable[[object], Any]] = {
     "corpus": _path,
     "pairs": _path,
@@ -159,6 +200,9 @@ _PARSERS: dict[str, Callable[[object], Any]] = {
     "encoder": _encoder,
     "bundle_encoder": _flag,
     "device": _choice(DEVICES),
+    "init_from": _path,
+    "max_minutes": _minutes,
+    "model": _path,
     "sources": _sources,
     "blocked_words": _list_of(_text),
     "threshold": _share,

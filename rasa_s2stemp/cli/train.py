@@ -1,6 +1,7 @@
 """s2stemp train"""
 
 import argparse
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +33,16 @@ def run(args: argparse.Namespace) -> int:
     settings |= {flag: getattr(args, flag) for flag in _FLAGS if getattr(args, flag) is not None}
     config = parse_style(args.style, settings)
 
-    from rasa_s2stemp.store.folders import style_folder
     from rasa_s2stemp.training.data import load_data
-    from rasa_s2stemp.training.style import train_style
+    from rasa_s2stemp.training.style import train_and_save
+    from rasa_s2stemp.training.team import joined
 
-    data = load_data(config)
-    style_folder(args.out, config.name)  # fail now, not after training
-    print(f"Saved {train_style(config, data).save(args.out)}")
+    with joined(config.device) as team:
+        if not team.leads:
+            logging.getLogger("rasa_s2stemp").setLevel(logging.ERROR)
+        folder = train_and_save(config, load_data(config), args.out, scratch=args.out)
+    if team.leads:
+        print(f"Saved {folder}")
     return 0
 
 

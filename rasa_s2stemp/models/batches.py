@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from rasa_s2stemp.models.semimarkov import Template
 from rasa_s2stemp.text.vocabulary import PAD, UNKNOWN, Vocabulary
@@ -14,9 +15,28 @@ MAX_MESSAGE_TOKENS = 50
 NO_STATE = -1
 
 
+def send(tensor: Tensor, device: torch.device | None) -> Tensor:
+    """Copy from the CPU without waiting for the GPU to finish what it is doing."""
+    if device is not None and device.type == "cuda":
+        return tensor.pin_memory().to(device, non_blocking=True)
+    return tensor.to(device)
+
+
+def take(table: Tensor, rows: Tensor) -> Tensor:
+    """``table[rows]``, for wide rows. On a CPU, an embedding's gradient is several times faster."""
+    return functional.embedding(rows, table.flatten(1)).unflatten(1, table.shape[1:])
+
+
+def places_of(real: Tensor) -> Tensor:
+    """The flat indices worth computing: the ``real`` ones, or all on a GPU, as counting would stall it."""
+    if real.is_cpu:
+        return real.flatten().nonzero().squeeze(1)
+    return torch.arange(real.numel(), device=real.device)
+
+
 def pad(rows: Sequence[Sequence[int]], device: torch.device | None = None) -> Tensor:
     width = max(map(len, rows))
-    return torch.tensor([[*row, *[PAD] * (width - len(row))] for row in rows], device=device)
+    return send(torch.tensor([[*row, *[PAD] * (width - len(row))] for row in rows]), device)
 
 
 class MessageWords:
@@ -76,11 +96,11 @@ class Plan(NamedTuple):
             + [(0, 0, 0)] * (max(lengths) - length)
             for template, length in zip(templates, lengths, strict=True)
         ]
-        states, starts, left = torch.tensor(steps, device=device).unbind(2)
-        to_go = torch.tensor(lengths, device=device)[:, None] - torch.arange(max(lengths), device=device)
-        return cls(states, starts, left, to_go.clamp(min=0))
+        states, starts, left = send(torch.tensor(steps), device).unbind(2)
+        to_go = torch.tensor(lengths)[:, None] - torch.arange(max(lengths))
+        return cls(states, starts, left, send(to_go.clamp(min=0), device))
 
-    def rows(self, index: Tensor) -> "Plan":
+    def rows(self, index: Tensor | slice) -> "Plan":
         return Plan(*(part[index] for part in self))
 
     def at(self, step: int) -> "Plan":

@@ -52,4 +52,4 @@ class Discriminator(nn.Module):
         """The logit that each of ``replies``, (B, T), is a person's: (B,). ``message`` has B rows or 1."""
         reply = self.reply(self.words(known(replies, self.words.num_embeddings)), replies != PAD)
         parts = [message.expand_as(reply), reply] + ([message * reply] if self.compares else [])
-        return self.judge(torch.cat(parts, 1)).squeeze(1)
+        return self.judge(torch.cat(parts, 1)).squeeze(1).float()

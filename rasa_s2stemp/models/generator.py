@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rasa_s2stemp.models.architecture import Architecture
-from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS, NO_STATE, Messages, Plan, known
+from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS, NO_STATE, Messages, Plan, known, places_of
 from rasa_s2stemp.models.prior import EmissionCell, Prior
 from rasa_s2stemp.models.semimarkov import IMPOSSIBLE
 from rasa_s2stemp.text.vocabulary import PAD, START
@@ -83,11 +83,13 @@ class Generator(nn.Module):
         self.cell.load_state_dict(prior.cell.state_dict())
 
     def encode(self, messages: Messages) -> Memory:
-        values, _ = self.encoder(self.dropout(self._embed(messages.words)))
+        values, _ = _recur(self.encoder, self.dropout(self._embed(messages.words)))
         if self.architecture.informed:
             summary = self.from_vector(self.dropout(messages.vectors * math.sqrt(messages.vectors.shape[1])))
         else:
-            summary = values[torch.arange(len(values)), (messages.words != PAD).sum(1) - 1]
+            summary = values[
+                torch.arange(len(values), device=values.device), (messages.words != PAD).sum(1) - 1
+            ]
         return Memory(messages.words, values, self.key(values), summary)
 
     def begin(self, memory: Memory, rows: int) -> State:
@@ -105,7 +107,7 @@ class Generator(nn.Module):
             inputs = torch.cat(
                 [inputs, self._embed(previous) + memory.summary[:, None] + countdown * guided], 2
             )
-        outputs, sentence = self.decoder(self.dropout(inputs), state.sentence[None].contiguous())
+        outputs, sentence = _recur(self.decoder, self.dropout(inputs), state.sentence[None].contiguous())
 
         energies = self.energy((self.query(outputs)[:, :, None] + memory.keys[:, None]).tanh()).squeeze(3)
         attention = (
@@ -123,34 +125,43 @@ class Generator(nn.Module):
         previous = functional.pad(replies[:, :-1], (1, 0), value=START)
         readout, _ = self.decode(memory, self.begin(memory, len(replies)), previous, plan)
         real = replies != PAD
-        words = replies[real]
-        logits = self.output(readout.features[real])
+        places = places_of(real)
+
+        def picked(values: Tensor) -> Tensor:
+            return values.flatten(0, 1).index_select(0, places)
+
+        words, logits = picked(replies), self.output(picked(readout.features))
         written = -functional.cross_entropy(logits, known(words, self.word_count), reduction="none")
         if self.architecture.copying:
-            copied = (readout.copy * (memory.words[:, None] == replies[:, :, None])).sum(2)[real]
-            share = (1 - readout.copy.sum(2)[real]).clamp(min=0) * (words < self.word_count)
+            copied = picked((readout.copy * (memory.words[:, None] == replies[:, :, None])).sum(2))
+            share = (1 - picked(readout.copy.sum(2))).clamp(min=0) * (words < self.word_count)
             written = (share * written.exp() + copied + _TINY).log()
-        return written.new_zeros(replies.shape).masked_scatter(real, written)
+        return written.new_zeros(real.numel()).index_copy(0, places, written).view_as(real) * real
 
     def choices(self, ids: Tensor) -> Choices:
-        ids = ids.unique()
-        rows = known(ids, self.word_count)
-        bias = self.output.bias[rows].masked_fill(ids >= self.word_count, IMPOSSIBLE)
-        return Choices(ids, self.output.weight[rows], bias)
+        return self._choices(ids.unique())
+
+    def choices_between(self, start: int, stop: int) -> Choices:
+        return self._choices(torch.arange(start, stop, device=self.output.bias.device))
 
     def step(
         self, memory: Memory, state: State, previous: Tensor, plan: Plan, choices: Choices
     ) -> tuple[Tensor, State]:
         """One step after the words ``previous``, (B,): the probability of each choice, (B, C)."""
         readout, state = self.decode(memory, state, previous[:, None], plan)
-        probs = functional.linear(readout.features[:, 0], choices.weight, choices.bias).softmax(1)
+        probs = functional.linear(readout.features[:, 0], choices.weight, choices.bias).float().softmax(1)
         if self.architecture.copying:
             copy = readout.copy[:, 0]
-            slots = torch.searchsorted(choices.ids, memory.words).clamp(max=len(choices.ids) - 1)
+            slots = torch.searchsorted(choices.ids, memory.words.contiguous()).clamp(max=len(choices.ids) - 1)
             offered = choices.ids[slots] == memory.words
             probs *= (1 - copy.sum(1, keepdim=True)).clamp(min=0)
             probs.scatter_add_(1, slots.expand_as(copy), copy * offered)
         return probs, state
+
+    def _choices(self, ids: Tensor) -> Choices:
+        rows = known(ids, self.word_count)
+        bias = self.output.bias[rows].masked_fill(ids >= self.word_count, IMPOSSIBLE)
+        return Choices(ids, self.output.weight[rows], bias)
 
     def _embed(self, words: Tensor) -> Tensor:
         words = known(words, self.word_count)
@@ -166,3 +177,11 @@ class Generator(nn.Module):
             hidden = self.cell(inputs, hidden * (1 - starts[:, None]))
             outputs.append(hidden)
         return torch.stack(outputs, 1) * self.cell.gate(states), hidden
+
+
+def _recur(gru: nn.GRU, inputs: Tensor, hidden: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    if not inputs.is_cuda:
+        return gru(inputs, hidden)
+    # Autocast may run cuDNN's GRU in float16 even when asked for bfloat16, which loses small gradients.
+    with torch.autocast("cuda", enabled=False):
+        return gru(inputs.float(), hidden)

@@ -1,6 +1,8 @@
 """The template prior: a neural hidden semi-Markov model of the corpus (the paper's section 3.2)."""
 
 import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -8,9 +10,22 @@ from torch.nn import functional
 
 from rasa_s2stemp.models import semimarkov
 from rasa_s2stemp.models.architecture import Architecture
+from rasa_s2stemp.models.batches import send, take
 from rasa_s2stemp.models.semimarkov import IMPOSSIBLE, Template
 from rasa_s2stemp.models.softmax import TwoLevelSoftmax
 from rasa_s2stemp.text.vocabulary import PAD, START
+
+# From this size on, the time goes to matrix products and to moving large tables, not to small operations.
+_WIDE = 200
+
+
+class _Level(NamedTuple):
+    """A batch's distinct segments of one length. On the CPU, since counting them would stall a GPU."""
+
+    parents: Tensor  # (N,) each one without its last word, as an index into the level before
+    words: Tensor  # (N,) its last word
+    places: Tensor  # (M,) the flat positions at which a segment of this length begins
+    segments: Tensor  # (M,) which one it is
 
 
 class EmissionCell(nn.Module):
@@ -46,11 +61,14 @@ class EmissionCell(nn.Module):
 
 
 class Prior(nn.Module):
-    """Sentences are ``words`` (B, T), padded with PAD; ``starts`` (B, T) says where a segment may begin."""
+    """Sentences are ``words`` (B, T), padded with PAD; ``starts`` (B, T) says where a segment may begin.
+
+    Both stay on the CPU, wherever the prior is.
+    """
 
     def __init__(self, architecture: Architecture, words: int) -> None:
         super().__init__()
-        self.longest = architecture.longest_segment
+        self.longest, self.wide = architecture.longest_segment, architecture.prior_size >= _WIDE
         self.cell = EmissionCell(architecture, words)
         self.output = TwoLevelSoftmax(architecture.prior_size, words)
         self.initial = nn.Parameter(torch.zeros(architecture.states))
@@ -77,29 +95,56 @@ class Prior(nn.Module):
         A segment's words depend only on its state and its own earlier words. So the GRU runs once
         for each distinct prefix in the batch, and the softmax once for each distinct continuation.
         """
-        cell, base = self.cell, self.cell.words.num_embeddings
-        states = torch.arange(len(self.initial), device=words.device)
+        device, states = self.initial.device, len(self.initial)
+        levels = list(self._levels(words, starts))
+        last_words = self._wide_word_scores(levels) if self.wide else self._word_scores(levels)
+        total, scores = self.initial.new_zeros(1, states), []
+        for level, last in zip(levels, last_words, strict=True):
+            total = total.index_select(0, send(level.parents, device)) + last
+            found = total.index_select(0, send(level.segments, device))
+            blank = total.new_full((words.numel(), states), IMPOSSIBLE)
+            scores.append(blank.index_copy(0, send(level.places, device), found))
+        return torch.stack(scores, 1).unflatten(0, tuple(words.shape)) - math.log(self.longest)
+
+    def _word_scores(self, levels: list[_Level]) -> Iterator[Tensor]:
+        """log P of each segment's last word, (N, K), level by level."""
+        cell, device = self.cell, self.initial.device
+        states = torch.arange(len(self.initial), device=device)
         gate = cell.gate(states)
+        hidden, last = torch.zeros_like(gate)[None], torch.full((1,), START, device=device)
+        for level in levels:
+            hidden = take(cell(cell.project(states, last[:, None]), hidden), send(level.parents, device))
+            last = send(level.words, device)
+            yield self.output(hidden * gate, last)
+
+    def _wide_word_scores(self, levels: list[_Level]) -> Iterator[Tensor]:
+        """The same, reading each table of words once for all levels: each reading has a dense gradient."""
+        cell, device = self.cell, self.initial.device
+        counts, words = [len(level.words) for level in levels], torch.cat([level.words for level in levels])
+        sizes = [1, *counts[:-1]]  # of each level's parents
+        previous = functional.pad(words, (1, 0), value=START)[: sum(sizes)]
+        from_words = cell.from_word(cell.words(send(previous, device))).split(sizes)
+        from_states, gate = cell.from_state(cell.states.weight), cell.gates.weight.sigmoid()
+        outputs = [cell(from_states + from_words[0][:, None], torch.zeros_like(gate)[None])]
+        for level, from_word in zip(levels, from_words[1:], strict=False):
+            last = outputs[-1]  # if it is one row, it broadcasts
+            hidden = last if len(last) == 1 else take(last, send(level.parents, device))
+            outputs.append(cell(from_states + from_word[:, None], hidden))
+        rows = torch.cat([level.parents + sum(sizes[:number]) for number, level in enumerate(levels)])
+        yield from self.output.by_block(torch.cat(outputs) * gate, rows, words).split(counts)
+
+    def _levels(self, words: Tensor, starts: Tensor) -> Iterator[_Level]:
+        base = self.cell.words.num_embeddings
         windows = functional.pad(words, (0, self.longest - 1), value=PAD).unfold(1, self.longest, 1)
         windows = windows.flatten(0, 1)  # (B·T, D)
-
-        places = starts.flatten().nonzero().squeeze(1)  # where the segments still growing began
+        places = starts.flatten().nonzero().squeeze(1)
         prefix_of = torch.zeros_like(places)
-        last = words.new_full((1,), START)
-        hidden, total = torch.zeros_like(gate)[None], gate.new_zeros(1, len(states))
-        scores = []
         for extent in range(self.longest):
-            hidden = cell(cell.project(states, last[:, None]), hidden)  # (prefixes, K, size)
             inside = windows[places, extent] != PAD
             places, prefix_of = places[inside], prefix_of[inside]
             longer, prefix_of = (prefix_of * base + windows[places, extent]).unique(return_inverse=True)
-            parent, last = longer // base, longer % base
-            hidden = hidden.index_select(0, parent)
-            total = total.index_select(0, parent) + self.output(hidden * gate, last)
-            blank = gate.new_full((len(windows), len(states)), IMPOSSIBLE)
-            scores.append(blank.index_copy(0, places, total.index_select(0, prefix_of)))
-        return torch.stack(scores, 1).unflatten(0, tuple(words.shape)) - math.log(self.longest)
+            yield _Level(longer // base, longer % base, places, prefix_of)
 
     def _scores(self, words: Tensor, starts: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        lengths = (words != PAD).sum(1)
+        lengths = send((words != PAD).sum(1), self.initial.device)
         return self.initial.log_softmax(0), self.transitions(), self.emissions(words, starts), lengths

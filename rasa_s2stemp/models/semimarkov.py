@@ -32,7 +32,7 @@ def log_likelihood(initial: Tensor, transition: Tensor, emission: Tensor, length
         open_segments.append((entering[:, None] + starting[step]).unbind(1))
         ending.append(_ending_now(open_segments).logsumexp(0))  # (B, K)
         entering = (ending[-1][:, :, None] + transition).logsumexp(1)
-    return torch.stack(ending, 1)[torch.arange(batch), lengths - 1].logsumexp(1)
+    return _at_ends(ending, lengths).logsumexp(1)
 
 
 @torch.no_grad()
@@ -51,7 +51,7 @@ def viterbi(
         ending.append(best)
         extents.append(extent)
         origins.append(origin)
-    scores, last = torch.stack(ending, 1)[torch.arange(batch), lengths - 1].max(1)
+    scores, last = _at_ends(ending, lengths).max(1)
 
     durations = torch.stack(extents, 1).cpu().numpy() + 1  # (B, T, K)
     previous = torch.stack(origins, 1).cpu().numpy()  # (B, T, K)
@@ -64,6 +64,10 @@ def viterbi(
             state = int(previous[row, end - 1, state])
         templates.append(tuple(reversed(segments)))
     return scores, templates
+
+
+def _at_ends(ending: list[Tensor], lengths: Tensor) -> Tensor:
+    return torch.stack(ending, 1)[torch.arange(len(lengths), device=lengths.device), lengths - 1]
 
 
 def _ending_now(open_segments: list[tuple[Tensor, ...]]) -> Tensor:

@@ -4,7 +4,9 @@ import math
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
+from rasa_s2stemp.models.batches import send, take
 from rasa_s2stemp.models.semimarkov import IMPOSSIBLE
 
 
@@ -26,9 +28,25 @@ class TwoLevelSoftmax(nn.Module):
         """log P(words[n] | hidden[n, k]): (N, K, size) and (N,) give (N, K)."""
         block, member = words // self.block_size, words % self.block_size
         bias = self.bias.masked_fill(self.unused, IMPOSSIBLE).index_select(0, block)
-        inside = torch.baddbmm(bias[:, None], hidden, self.weight.index_select(0, block).transpose(1, 2))
+        inside = torch.baddbmm(bias[:, None], hidden, take(self.weight, block).transpose(1, 2))
         return _pick(self.block(hidden), block) + _pick(inside, member)
+
+    def by_block(self, hidden: Tensor, rows: Tensor, words: Tensor) -> Tensor:
+        """``self(hidden[rows], words)``, with one product for each block in use and no copy of its weights.
+
+        ``rows`` and ``words`` are on the CPU.
+        """
+        order = words.argsort()
+        used, counts = (words[order] // self.block_size).unique_consecutive(return_counts=True)
+        order, used, rows, words = (send(indices, hidden.device) for indices in (order, used, rows, words))
+        groups = take(hidden, rows[order]).split(counts.tolist())
+        weights, biases = take(self.weight, used), self.bias.masked_fill(self.unused, IMPOSSIBLE)[used]
+        inside = torch.cat(list(map(functional.linear, groups, weights, biases)))
+        members = _pick(inside, words[order] % self.block_size).index_select(0, order.argsort())
+        blocks = self.block(hidden).log_softmax(2, dtype=torch.float32)
+        return blocks[rows, :, words // self.block_size] + members
 
 
 def _pick(logits: Tensor, index: Tensor) -> Tensor:
-    return logits.log_softmax(2).gather(2, index[:, None, None].expand(-1, logits.shape[1], 1)).squeeze(2)
+    log_probs = logits.log_softmax(2, dtype=torch.float32)
+    return log_probs.gather(2, index[:, None, None].expand(-1, logits.shape[1], 1)).squeeze(2)

@@ -5,6 +5,7 @@ Archives name this module and class, so neither can move. Rasa reads the type hi
 
 import logging
 import uuid
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from rasa.shared.nlu.constants import TEXT
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from rasa_s2stemp.config import parse_component
+from rasa_s2stemp.config import ReadyStyle, parse_component
 from rasa_s2stemp.errors import S2STempError
 
 logger = logging.getLogger(__name__)
@@ -32,6 +33,7 @@ class S2STempComponent(GraphComponent):
     def __init__(self, config: dict[str, Any], model_storage: ModelStorage, resource: Resource) -> None:
         self._config, self._storage, self._resource = config, model_storage, resource
         self._responder: Any = None
+        self._finetuning = False
 
     @classmethod
     def create(
@@ -53,6 +55,7 @@ class S2STempComponent(GraphComponent):
         **kwargs: Any,
     ) -> "S2STempComponent":
         component = cls(config, model_storage, resource)
+        component._finetuning = execution_context.is_finetuning
         if config.get("suggest") and not execution_context.is_finetuning:
             component._load_suggesting_styles()
         return component
@@ -67,18 +70,22 @@ class S2STempComponent(GraphComponent):
         return uuid.uuid4().hex
 
     def train(self, training_data: TrainingData) -> Resource:
-        from rasa_s2stemp.store.folders import copy_style
+        from rasa_s2stemp.store.folders import copy_style, folder_name
         from rasa_s2stemp.training.cache import cached_style
         from rasa_s2stemp.training.data import load_data
 
         try:
-            styles = parse_component(self._config).styles
-            # Every style's files are read first, so that a mistake in the last shows at once.
-            loaded = [(style, load_data(style)) for style in styles]
-            folders = [cached_style(style, data, CACHE) for style, data in loaded]
+            config = parse_component(self._config)
+            # When fine-tuning, this folder starts with the styles of the earlier model.
             with self._storage.write_to(self._resource) as model:
-                for style, folder in zip(styles, folders, strict=True):
-                    copy_style(folder, model, style.reply)
+                # Every style's files are read first, so that a mistake in the last shows at once.
+                loaded = [(style, load_data(style)) for style in config.styles]
+                for ready in config.ready:
+                    _adopt(ready, model)
+                for style, data in loaded:
+                    earlier = model / folder_name(style.name)
+                    previous = earlier if self._finetuning and earlier.exists() else None
+                    copy_style(cached_style(style, data, CACHE, previous), model, style.name, style.reply)
         except S2STempError as error:
             # Rasa prints this kind as a message, and any other as a crash.
             raise InvalidConfigException(str(error)) from None
@@ -111,3 +118,13 @@ class S2STempComponent(GraphComponent):
         with self._storage.read_from(self._resource) as model:
             folders = [model / folder_name(style) for style in parse_component(self._config).suggest]
             self._responder = Responder.from_folders(folders, on_error=report)
+
+
+def _adopt(ready: ReadyStyle, model: Path) -> None:
+    from rasa_s2stemp.store.folders import copy_style, open_style
+    from rasa_s2stemp.store.style import Style
+
+    with open_style(ready.model, ready.name) as folder:
+        # Loading it shows now, not when the bot starts, if it is damaged or its encoder is missing.
+        copy_style(folder, model, ready.name, replace(Style.load(folder).manifest.reply, **ready.reply))
+    logger.info("Style %r is taken from %s.", ready.name, ready.model)

@@ -1,6 +1,7 @@
 """Where a style goes in a model folder, and putting it there whole or not at all."""
 
 import hashlib
+import os
 import re
 import shutil
 import tempfile
@@ -10,7 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from rasa_s2stemp.config import ReplySettings
-from rasa_s2stemp.errors import ModelError
+from rasa_s2stemp.errors import ModelError, did_you_mean
+from rasa_s2stemp.store.archive import open_model
 from rasa_s2stemp.store.manifest import FILE_NAME, Manifest
 
 _OWN_FILES = {FILE_NAME, "text.json", "weights.safetensors", "encoder"}
@@ -45,11 +47,15 @@ def style_folder(model: Path, name: str) -> Path:
 @contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
     """A hidden folder to write in, which takes the place of ``folder`` once the block has succeeded."""
+    prefix = f".writing-{folder.name}~"
     try:
-        with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder.parent) as scratch:
+        with tempfile.TemporaryDirectory(prefix=prefix, dir=folder.parent) as scratch:
             new, old = Path(scratch, "new"), Path(scratch, "old")
             new.mkdir()
             yield new
+            for path in filter(Path.is_file, new.rglob("*")):
+                with path.open("rb+") as file:
+                    os.fsync(file.fileno())
             try:
                 if folder.exists():
                     folder.rename(old)
@@ -59,11 +65,27 @@ def replacing(folder: Path) -> Iterator[Path]:
                     old.rename(folder)
     except OSError as error:
         raise ModelError(f"Can't write the style to {folder}: {error.strerror or error}.") from error
+    for litter in folder.parent.glob(f"{prefix}*"):  # of a process that was killed while writing
+        shutil.rmtree(litter, ignore_errors=True)
 
 
-def copy_style(source: Path, model: Path, reply: ReplySettings) -> None:
-    """Copy a stored style into a model folder, with new reply settings."""
-    manifest = replace(Manifest.read(source), reply=reply)
-    with replacing(style_folder(model, manifest.name)) as folder:
-        shutil.copytree(source, folder, dirs_exist_ok=True)
+@contextmanager
+def open_style(path: Path, name: str) -> Iterator[Path]:
+    """The folder of a model's style of that name, or of its only style, until the block ends."""
+    with open_model(path) as model:
+        folders = {Manifest.read(folder).name: folder for folder in model.styles}
+        if name not in folders and len(folders) != 1:
+            raise ModelError(f"{model.path} has no style {name!r}. {did_you_mean(name, folders)}")
+        yield folders.get(name, model.styles[0])
+
+
+def copy_style(source: Path, model: Path, name: str, reply: ReplySettings) -> Path:
+    """Copy a stored style into a model folder, with that name and those reply settings."""
+    manifest, destination = replace(Manifest.read(source), name=name, reply=reply), style_folder(model, name)
+    with replacing(destination) as folder:
+        for file in filter(Path.is_file, source.rglob("*")):
+            if (inside := file.relative_to(source)).parts[0] in _OWN_FILES:
+                (folder / inside).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, folder / inside)
         manifest.write(folder)
+    return destination

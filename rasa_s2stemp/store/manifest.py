@@ -38,6 +38,8 @@ class Manifest:
     threshold: float = 0.0
     metrics: dict[str, Any] = field(default_factory=dict)
     tokeniser: int = tokens.VERSION
+    # A hash of the data and settings that it was trained on.
+    fingerprint: str | None = None
 
     def write(self, folder: Path) -> None:
         content = {"format_version": FORMAT_VERSION, "written_by": __version__, **asdict(self)}

@@ -62,7 +62,10 @@ class Style:
                 json.dumps(text, ensure_ascii=False, separators=(",", ":")), encoding="utf-8"
             )
             if self.manifest.encoder.bundled and isinstance(self.encoder, PretrainedEncoder):
-                self.encoder.save(folder / "encoder")
+                try:
+                    self.encoder.save(folder / "encoder")
+                except SafetensorError as error:  # its name for a full disk
+                    raise OSError(str(error)) from error
             self.manifest.write(folder)
         return destination
 

@@ -1,23 +1,20 @@
 """Stage 4: tune the generator by REINFORCE, with the discriminator's verdict as its reward (equation 5)."""
 
-import logging
-import time
 from collections.abc import Sequence
 from copy import deepcopy
-from itertools import islice
 
 import torch
 from torch import Tensor
 
+from rasa_s2stemp.models.batches import Messages, Plan, places_of
 from rasa_s2stemp.models.discriminator import Discriminator
 from rasa_s2stemp.text.vocabulary import PAD
 from rasa_s2stemp.training.discriminator import Contest
 from rasa_s2stemp.training.examples import Batch, Source
-from rasa_s2stemp.training.likelihood import word_loss
-from rasa_s2stemp.training.loop import Optimiser, count_steps
+from rasa_s2stemp.training.likelihood import shared_word_loss, word_loss
+from rasa_s2stemp.training.loop import Stage
+from rasa_s2stemp.training.optimiser import Optimiser
 from rasa_s2stemp.training.sampling import sample
-
-logger = logging.getLogger(__name__)
 
 _CHECKS = 4
 # How much held-out loss, in nats a word, the extended recipe gives up for a higher reward.
@@ -30,40 +27,71 @@ def train_adversarially(contest: Contest, source: Source) -> None:
     Held-out reward is measured by the discriminator as it was at the start, since the rewards of a
     changing one can't be compared. The extended recipe keeps the generator that scored best.
     """
-    run, recipe, generator = contest.run, contest.recipe, contest.generator
-    started, schedule = time.monotonic(), recipe.adversarial
-    steps = count_steps(schedule, len(source.items))
+    run, recipe, tuner = contest.run, contest.recipe, Tuner(contest)
+    steps = recipe.adversarial.steps(len(source.items))
     judge, held_out = deepcopy(contest.discriminator).eval(), source.held_out()
-    generator_optimiser = Optimiser(generator, schedule.rate)
-    discriminator_optimiser = Optimiser(contest.discriminator, recipe.discriminator.rate)
-
     first, first_loss = _measure(contest, judge, held_out)
-    curve = run.curves["adversarial"] = [[0, round(first, 4)]]
-    best, weights = first, deepcopy(generator.state_dict())
-    with run.progress("adversarial", steps) as bar:
-        for step, items in enumerate(
-            islice(run.batches(source.items, schedule.batch, source.length), steps), 1
-        ):
-            batch = source.examples.batch(source.draw(items, run.random))
-            generator_optimiser.step(_policy_loss(contest, batch))
-            contest.discriminator.train()
-            discriminator_optimiser.step(contest.discriminator_loss(batch, contest.negatives(batch)))
-            contest.discriminator.eval()
-            bar.update()
-            if step % max(steps // _CHECKS, 1) and step < steps:
-                continue
+    stage = Stage(run, "adversarial", tuner.optimisers, steps)
+    if not stage.progress.step:
+        stage.note("reward", first)
+        stage.keep(first)
+    for items in stage.batches(source.items, recipe.adversarial.batch, source.length):
+        tuner.step(source.examples.batch(source.draw(items, run.random)))
+        if stage.is_check(max(steps // _CHECKS, 1)):
             reward, loss = _measure(contest, judge, held_out)
-            curve.append([step, round(reward, 4)])
-            if not recipe.extended or (reward > best and loss <= first_loss + _LOSS_ALLOWANCE):
-                best, weights = reward, deepcopy(generator.state_dict())
-    generator.load_state_dict(weights)
+            stage.note("reward", reward)
+            if not recipe.extended or (reward > stage.progress.best and loss <= first_loss + _LOSS_ALLOWANCE):
+                stage.keep(reward)
     if recipe.extended:
         # It goes on to rank replies, and the pre-trained one is the one that held-out data chose.
         contest.discriminator.load_state_dict(judge.state_dict())
-    logger.info(
-        "Style %r: adversarial tuning done in %.0f s and %d steps, held-out reward %.3f to %.3f.",
-        *(run.name, time.monotonic() - started, steps, first, best),
-    )
+    stage.report(f"held-out reward {first:.3f} to {stage.progress.best:.3f}")
+
+
+class Tuner:
+    """Takes adversarial steps: one for the generator, then one for the discriminator."""
+
+    def __init__(self, contest: Contest) -> None:
+        self.contest = contest
+        self.optimisers = (
+            Optimiser(contest.generator, contest.recipe.adversarial.rate, contest.run.team),
+            Optimiser(contest.discriminator, contest.recipe.discriminator.rate, contest.run.team),
+        )
+
+    def step(self, batch: Batch) -> None:
+        self.optimisers[0].step(lambda: self._policy_loss(batch))
+        self.contest.discriminator.train()
+        self.optimisers[1].step(lambda: self.contest.shared_discriminator_loss(batch))
+        self.contest.discriminator.eval()
+
+    def explore(self, messages: Messages, plan: Plan) -> tuple[Tensor, Tensor]:
+        """A sampled reply to each message, and the reward of each of its words. Both are (B, T)."""
+        generator, recipe = self.contest.generator, self.contest.recipe
+        sampled = sample(generator, generator.encode(messages), plan, recipe.top_words, recipe.rollouts)
+        return sampled[0], word_rewards(self.contest.discriminator, messages.words, sampled, recipe.rollouts)
+
+    def _policy_loss(self, batch: Batch) -> Tensor:
+        run, generator, extended = self.contest.run, self.contest.generator, self.contest.recipe.extended
+        own = run.team.own(len(batch.replies))
+        messages, plan = batch.rows(own).messages, self.contest.plan(batch).rows(own)
+        with torch.no_grad(), run.halved(on_cpu=False):
+            replies, rewards = self.explore(messages, plan)
+        real = replies != PAD
+        words = real.sum()
+        if extended:
+            # A word is credited with the change that it made to the expected reward.
+            expected = run.team.average(rewards[:, :1].mean(), len(rewards))
+            gains = rewards - torch.cat([expected.expand(len(rewards), 1), rewards[:, :-1]], 1)
+            variance = (gains * real).flatten()[places_of(real)].square().sum() / words
+            rewards = gains / (run.team.average(variance, words).sqrt() + 1e-6)
+        generator.train()  # cuDNN's GRU has gradients only in this mode
+        with run.halved(on_cpu=False):
+            log_probs = generator.log_probs(generator.encode(messages), replies, plan)
+            loss = run.team.weigh(-(log_probs * rewards).sum() / words, words)
+            if extended:
+                loss = loss + shared_word_loss(run.team, generator, batch)
+        generator.eval()
+        return loss
 
 
 @torch.no_grad()
@@ -75,36 +103,16 @@ def word_rewards(discriminator: Discriminator, messages: Tensor, sampled: Tensor
     return torch.cat([scores[1:].view(steps - 1, rollouts, count).mean(1), scores[:1]]).T
 
 
-def _policy_loss(contest: Contest, batch: Batch) -> Tensor:
-    generator, recipe, plan = contest.generator, contest.recipe, contest.plan(batch)
-    with torch.no_grad():
-        sampled = sample(generator, generator.encode(batch.messages), plan, recipe.top_words, recipe.rollouts)
-    rewards = word_rewards(contest.discriminator, batch.messages.words, sampled, recipe.rollouts)
-    real = sampled[0] != PAD
-    if recipe.extended:
-        # A word is credited with the change that it made to the expected reward.
-        before = torch.cat([rewards[:, :1].mean().expand(len(rewards), 1), rewards[:, :-1]], 1)
-        rewards = (rewards - before) / ((rewards - before)[real].square().mean().sqrt() + 1e-6)
-    generator.train()  # cuDNN's GRU has gradients only in this mode
-    loss = (
-        -(generator.log_probs(generator.encode(batch.messages), sampled[0], plan) * rewards).sum()
-        / real.sum()
-    )
-    if recipe.extended:
-        loss = loss + word_loss(generator, [batch])
-    generator.eval()
-    return loss
-
-
 @torch.no_grad()
 def _measure(contest: Contest, judge: Discriminator, held_out: Sequence[Batch]) -> tuple[float, float]:
     """Held-out reward and loss. Every measurement draws the same random numbers."""
-    device, generator, rewards = contest.run.device, contest.generator, []
-    with torch.random.fork_rng([device] if device.type == "cuda" else []):
+    run, generator, rewards = contest.run, contest.generator, []
+    with torch.random.fork_rng([run.device] if run.device.type == "cuda" else []):
         torch.manual_seed(0)
         for batch in held_out:
             replies = sample(
                 generator, generator.encode(batch.messages), batch.plan, contest.recipe.top_words
             )[0]
             rewards.append(judge(judge.read(batch.messages.words), replies).sigmoid())
-    return float(torch.cat(rewards).mean()), float(word_loss(generator, held_out))
+    reward, loss = float(torch.cat(rewards).mean()), float(word_loss(generator, held_out))
+    return run.team.agree(reward), run.team.agree(loss)

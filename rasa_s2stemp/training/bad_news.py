@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from rasa_s2stemp.models.encoder import Encoder
 from rasa_s2stemp.text.words import word_list
-from rasa_s2stemp.training.loop import Run
+from rasa_s2stemp.training.run import Run
 
 _FOLDS = 5
 _DECAY = 0.1

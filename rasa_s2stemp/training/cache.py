@@ -1,28 +1,37 @@
 """Trained styles kept by content, so that the same data and settings are never trained twice."""
 
-import hashlib
 import logging
 from dataclasses import replace
 from pathlib import Path
 
-from rasa_s2stemp.config import ReplySettings, StyleConfig
+from rasa_s2stemp.config import StyleConfig
 from rasa_s2stemp.errors import ModelError
-from rasa_s2stemp.store.folders import style_folder
-from rasa_s2stemp.store.manifest import FORMAT_VERSION
+from rasa_s2stemp.store.folders import copy_style, open_style, style_folder
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.training.data import TrainingData
-from rasa_s2stemp.training.presets import RECIPE_VERSION, recipe_for
-from rasa_s2stemp.training.style import train_style
+from rasa_s2stemp.training.fingerprint import fingerprint, with_origin
+from rasa_s2stemp.training.presets import recipe_for
+from rasa_s2stemp.training.style import train_and_save
 
 logger = logging.getLogger(__name__)
 
 
-def cached_style(config: StyleConfig, data: TrainingData, cache: Path) -> Path:
+def cached_style(config: StyleConfig, data: TrainingData, cache: Path, previous: Path | None = None) -> Path:
     """The folder of a style trained on this data, training it if the cache has none that is whole.
+
+    ``previous`` is an earlier version of the style. Unlike ``init_from``, it is no reason to train: it
+    only serves as the start if training is needed anyway.
 
     Its reply settings are those of the run that trained it; ``copy_style`` puts in the current ones.
     """
-    model = cache / _key(config, data)
+    key = fingerprint(config, data, recipe_for(config.preset, len(data.sentences)))
+    if config.init_from is None:
+        return _reuse_or_train(replace(config, init_from=previous), data, key, cache / key)
+    with open_style(config.init_from, config.name) as origin:
+        return _reuse_or_train(replace(config, init_from=origin), data, key, cache / with_origin(key, origin))
+
+
+def _reuse_or_train(config: StyleConfig, data: TrainingData, key: str, model: Path) -> Path:
     folder = style_folder(model, config.name)
     if folder.exists():
         try:
@@ -32,15 +41,7 @@ def cached_style(config: StyleConfig, data: TrainingData, cache: Path) -> Path:
         else:
             logger.info("Style %r is unchanged: reusing %s.", config.name, folder)
             return folder
-    return train_style(config, data).save(model)
-
-
-def _key(config: StyleConfig, data: TrainingData) -> str:
-    """A hash of all that decides the weights. Where the files lie and how they were saved doesn't."""
-    settings = replace(config, corpus=Path(), pairs=None, language=None, device="auto", reply=ReplySettings())
-    recipe = recipe_for(config.preset, len(data.sentences))
-    digest = hashlib.sha256(repr((FORMAT_VERSION, RECIPE_VERSION, settings, recipe, data)).encode())
-    if config.encoder and (folder := Path(config.encoder).expanduser()).is_dir():
-        for file in sorted(filter(Path.is_file, folder.rglob("*"))):
-            digest.update(file.read_bytes())
-    return digest.hexdigest()[:24]
+    if config.init_from and Style.without_encoder(config.init_from).manifest.fingerprint == key:
+        logger.info("Style %r is unchanged: reusing the one that it would start from.", config.name)
+        return copy_style(config.init_from, model, config.name, config.reply)
+    return train_and_save(config, data, model, scratch=model.parent)

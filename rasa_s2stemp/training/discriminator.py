@@ -12,8 +12,9 @@ from rasa_s2stemp.models.discriminator import Discriminator
 from rasa_s2stemp.models.generator import Generator
 from rasa_s2stemp.reply.pool import TemplatePool
 from rasa_s2stemp.training.examples import Batch, Source
-from rasa_s2stemp.training.loop import Run
+from rasa_s2stemp.training.loop import fit
 from rasa_s2stemp.training.presets import Recipe
+from rasa_s2stemp.training.run import Run
 from rasa_s2stemp.training.sampling import sample
 
 
@@ -38,11 +39,12 @@ class Contest:
         return Plan.of([self.pool.sample(self.run.random) for _ in batch.replies], self.run.device)
 
     @torch.no_grad()
-    def negatives(self, batch: Batch) -> list[Tensor]:
+    def negatives(self, batch: Batch, rows: slice = slice(None)) -> list[Tensor]:
         """Replies that the discriminator should refuse: generated ones, and other messages' true ones."""
-        memory = self.generator.encode(batch.messages)
-        generated = sample(self.generator, memory, self.plan(batch), self.recipe.top_words)[0]
-        return [generated, batch.replies.roll(1, 0)] if self.recipe.extended else [generated]
+        with self.run.halved(on_cpu=False):
+            memory = self.generator.encode(batch.rows(rows).messages)
+            generated = sample(self.generator, memory, self.plan(batch).rows(rows), self.recipe.top_words)[0]
+        return [generated, batch.replies.roll(1, 0)[rows]] if self.recipe.extended else [generated]
 
     def discriminator_loss(self, batch: Batch, negatives: Sequence[Tensor]) -> Tensor:
         message = self.discriminator.read(batch.messages.words)
@@ -50,13 +52,19 @@ class Contest:
         accepted = self.discriminator(message, batch.replies)
         return (functional.softplus(-accepted).mean() + functional.softplus(refused).mean()) / 2
 
+    def shared_discriminator_loss(self, batch: Batch) -> Tensor:
+        """This process's part of the loss, against fresh negatives."""
+        rows = self.run.team.own(len(batch.replies))
+        own, negatives = batch.rows(rows), self.negatives(batch, rows)
+        with self.run.halved(on_cpu=False):
+            return self.run.team.weigh(self.discriminator_loss(own, negatives), len(own.replies))
+
 
 def train_discriminator(contest: Contest, source: Source) -> None:
     run = contest.run
 
     def loss(items: list[int]) -> Tensor:
-        batch = source.examples.batch(source.draw(items, run.random))
-        return contest.discriminator_loss(batch, contest.negatives(batch))
+        return contest.shared_discriminator_loss(source.examples.batch(source.draw(items, run.random)))
 
     held_out = [(batch, contest.negatives(batch)) for batch in source.held_out()]
 
@@ -64,6 +72,13 @@ def train_discriminator(contest: Contest, source: Source) -> None:
         return float(torch.stack([contest.discriminator_loss(*case) for case in held_out]).mean())
 
     schedule = contest.recipe.discriminator
-    run.fit(
-        "discriminator", contest.discriminator, schedule, source.items, loss, held_out_loss, source.length
+    fit(
+        run,
+        "discriminator",
+        contest.discriminator,
+        schedule,
+        source.items,
+        loss,
+        held_out_loss,
+        source.length,
     )

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from rasa_s2stemp.models.architecture import Architecture
-from rasa_s2stemp.models.batches import Messages, MessageWords, Plan, pad, unguided
+from rasa_s2stemp.models.batches import Messages, MessageWords, Plan, pad, send, unguided
 from rasa_s2stemp.models.meaning import Meaning
 from rasa_s2stemp.models.semimarkov import Template
 from rasa_s2stemp.text.tokens import fold
@@ -33,6 +33,10 @@ class Batch(NamedTuple):
     messages: Messages
     replies: Tensor  # (B, T)
     plan: Plan  # the replies' own templates
+
+    def rows(self, index: slice) -> "Batch":
+        messages = Messages(self.messages.words[index], self.messages.vectors[index])
+        return Batch(messages, self.replies[index], self.plan.rows(index))
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,7 @@ class Examples:
             else:
                 replies[-1].append(END)
                 templates.append(unguided(len(replies[-1])))
-        vectors = torch.stack([example.vector for example in examples]).to(self.device)
+        vectors = send(torch.stack([example.vector for example in examples]), self.device)
         return Batch(
             Messages(pad(messages, self.device), vectors),
             pad(replies, self.device),

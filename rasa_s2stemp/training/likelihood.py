@@ -9,8 +9,10 @@ from torch.nn import functional
 from rasa_s2stemp.models.generator import Generator
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS, PAD
 from rasa_s2stemp.training.examples import Batch, Source
-from rasa_s2stemp.training.loop import Run
+from rasa_s2stemp.training.loop import fit
 from rasa_s2stemp.training.presets import Schedule
+from rasa_s2stemp.training.run import Run
+from rasa_s2stemp.training.team import Team
 
 
 def train_likelihood(
@@ -28,10 +30,11 @@ def train_likelihood(
         if rehearse:
             examples += rehearse.draw(run.random.choices(rehearse.items, k=len(items) // 3), run.random)
         with run.halved():
-            return word_loss(generator, [source.examples.batch(examples, run.random)])
+            return shared_word_loss(run.team, generator, source.examples.batch(examples, run.random))
 
     held_out = source.held_out()
-    run.fit(
+    fit(
+        run,
         stage,
         generator,
         schedule,
@@ -46,6 +49,12 @@ def word_loss(generator: Generator, batches: Sequence[Batch]) -> Tensor:
     """The mean of -log P over the replies' words."""
     totals = [generator.log_probs(generator.encode(b.messages), b.replies, b.plan).sum() for b in batches]
     return -torch.stack(totals).sum() / sum((batch.replies != PAD).sum() for batch in batches)
+
+
+def shared_word_loss(team: Team, generator: Generator, batch: Batch) -> Tensor:
+    """This process's part of ``word_loss``."""
+    own = batch.rows(team.own(len(batch.replies)))
+    return team.weigh(word_loss(generator, [own]), (own.replies != PAD).sum())
 
 
 @torch.no_grad()

@@ -1,132 +1,181 @@
-"""The loop that every stage shares: batches, optimiser, progress and early stopping."""
+"""The loop that every stage shares: batches, checkpoints, the time budget and early stopping."""
 
 import logging
 import math
-import time
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import partial
 from random import Random
 
 import torch
 from torch import Tensor, nn
-from tqdm import tqdm
 
 from rasa_s2stemp.errors import TrainingError
+from rasa_s2stemp.training.checkpoints import Checkpoint
+from rasa_s2stemp.training.optimiser import Optimiser
 from rasa_s2stemp.training.presets import Schedule
+from rasa_s2stemp.training.run import Run
 
 logger = logging.getLogger(__name__)
 
+CHECKPOINT_SECONDS = 30.0
 _PATIENCE = 3
-_SORTED_BATCHES = 20
+_FEWEST_STEPS = 5
+# How much of what is left of a time budget a stage may use. The prior has the templates still to find.
+_TIME_SHARES = {"prior": 0.25}
+_USUAL_TIME_SHARE = 0.6
 
 
 @dataclass
-class Run:
-    """What the stages of one training share."""
+class Progress:
+    """How far a stage has come."""
 
-    name: str
-    device: torch.device
-    random: Random
-    # For each stage, [step, held-out value] at each check.
-    curves: dict[str, list[list[float]]] = field(default_factory=dict)
+    began: float  # on the run's clock
+    step: int = 0
+    pending: list[list[int]] = field(default_factory=list)  # the epoch's remaining batches, last first
+    curve: list[list[float]] = field(default_factory=list)
+    best: float = math.inf
+    waited: int = 0  # checks since the best
+    finished: bool = False
+
+
+class Stage:
+    """Hands out a stage's batches, from where its checkpoint stopped if it has one.
+
+    It ends by putting back the weights that ``keep`` last saw in the first optimiser's network.
+    """
+
+    def __init__(self, run: Run, name: str, optimisers: Sequence[Optimiser], steps: int) -> None:
+        self._run, self._name, self._optimisers, self._steps = run, name, optimisers, steps
+        self._network = optimisers[0].network
+        self._kept: dict[str, Tensor] = {}
+        self.progress = self._restore() or Progress(run.clock())
+        run.curves[name] = self.progress.curve
+        # The share of the stage that is over after this step: of its steps or, if more, of its time.
+        self.fraction = 0.0
 
     def batches(
         self, items: Sequence[int], size: int, length: Callable[[int], int] | None = None
     ) -> Iterator[list[int]]:
-        """Shuffled batches without end. Given ``length``, items of like length go together."""
-        while True:
-            order = self.random.sample(items, len(items))
-            batches = []
-            for block in chunks(order, size * _SORTED_BATCHES):
-                batches += chunks(sorted(block, key=length) if length else block, size)
-            yield from self.random.sample(batches, len(batches))
+        run, progress, saved = self._run, self.progress, self._run.clock()
+        if progress.finished:
+            return
+        with run.progress(self._name, self._steps, progress.step) as self._bar:
+            while self.fraction < 1 and progress.waited < _PATIENCE:
+                if progress.step and run.clock() - saved >= CHECKPOINT_SECONDS:
+                    self._save()
+                    saved = run.clock()
+                if not progress.pending:
+                    progress.pending = run.epoch(items, size, length)[::-1]
+                batch = progress.pending.pop()
+                progress.step += 1
+                self.fraction = max(progress.step / self._steps, self._share_of_time())
+                if not run.team.leads:
+                    # Dropout and sampling differ between processes, and need no checkpoint of their own.
+                    torch.manual_seed(Random(f"{batch} {progress.step} {run.team.rank}").getrandbits(32))
+                yield batch
+                self._bar.update()
+        self._network.load_state_dict(self._kept)
+        progress.finished, progress.pending = True, []
+        self._save()
 
-    def halved(self) -> torch.autocast:
-        """Compute in bfloat16 on a CPU that has instructions for it, where that halves the time."""
-        capabilities = getattr(torch.cpu, "get_capabilities", dict)()
-        fast = self.device.type == "cpu" and any(map(capabilities.get, ("avx512_bf16", "amx_bf16")))
-        return torch.autocast("cpu", torch.bfloat16, enabled=fast)
+    def is_check(self, interval: int) -> bool:
+        return self.progress.step % interval == 0 or self.fraction >= 1
 
-    def progress(self, stage: str, total: int) -> "tqdm[None]":
-        """A bar on a terminal, and nothing in a log."""
-        return tqdm(desc=f"{self.name}: {stage}", total=total, leave=False, disable=None)
+    def note(self, measure: str, value: float) -> None:
+        """Record a held-out value."""
+        run, progress = self._run, self.progress
+        if not math.isfinite(value):
+            raise self._divergence()
+        progress.curve.append([progress.step, round(value, 4)])
+        if not progress.step:
+            return
+        self._bar.set_postfix_str(f"held-out {measure} {value:.3f}")
+        if self._bar.disable and self.seconds() > 60:
+            logger.info(
+                "Style %r: %s, step %d of %d, %s %.3f.",
+                *(run.name, self._name, progress.step, self._steps, measure, value),
+            )
 
-    def fit(
-        self,
-        stage: str,
-        network: nn.Module,
-        schedule: Schedule,
-        items: Sequence[int],
-        loss: Callable[[list[int]], Tensor],
-        held_out_loss: Callable[[], float],
-        length: Callable[[int], int] | None = None,
-    ) -> None:
-        """Minimise ``loss`` over batches of ``items``, and keep the weights best on held-out data."""
-        steps = count_steps(schedule, len(items))
-        interval = max(5, min(math.ceil(len(items) / schedule.batch), steps // 8))
-        optimiser = Optimiser(network, schedule.rate)
-        curve = self.curves.setdefault(stage, [])
-        best, weights, waited, started = math.inf, {}, 0, time.monotonic()
-        with self.progress(stage, steps) as bar:
-            for step, batch in enumerate(islice(self.batches(items, schedule.batch, length), steps), 1):
-                network.train()
-                optimiser.step(loss(batch), scale=min(1, 0.05 + 2 * (1 - step / steps)))
-                bar.update()
-                if step % interval and step < steps:
-                    continue
-                network.eval()
-                with torch.no_grad():
-                    value = held_out_loss()
-                if not math.isfinite(value):
-                    raise TrainingError(f"Style {self.name!r}: the {stage} diverged. Try another 'seed'.")
-                curve.append([step, round(value, 4)])
-                bar.set_postfix_str(f"held-out loss {value:.3f}")
-                if bar.disable and time.monotonic() - started > 60:
-                    logger.info(
-                        "Style %r: %s, step %d of %d, loss %.3f.", self.name, stage, step, steps, value
-                    )
-                waited += 1
-                if value < best:
-                    best, weights, waited = value, deepcopy(network.state_dict()), 0
-                if waited == _PATIENCE:
-                    break
-        network.load_state_dict(weights)
-        logger.info(
-            "Style %r: %s done in %.0f s and %d steps, held-out loss %.3f.",
-            *(self.name, stage, time.monotonic() - started, step, best),
+    def keep(self, value: float) -> None:
+        """The present weights are the best so far."""
+        self.progress.best, self.progress.waited = value, 0
+        self._kept = deepcopy(self._network.state_dict())
+
+    def seconds(self) -> float:
+        return self._run.clock() - self.progress.began
+
+    def report(self, outcome: str) -> None:
+        if self.fraction:
+            logger.info(
+                "Style %r: %s done in %.0f s and %d steps%s, %s.",
+                *(self._run.name, self._name, self.seconds(), self.progress.step),
+                " (its share of 'max_minutes')" if self.fraction > self.progress.step / self._steps else "",
+                outcome,
+            )
+
+    def _share_of_time(self) -> float:
+        if math.isinf(self._run.budget) or self.progress.step < _FEWEST_STEPS:
+            return 0.0
+        allowed = (self._run.budget - self.progress.began) * _TIME_SHARES.get(self._name, _USUAL_TIME_SHARE)
+        return self._run.team.agree(self.seconds() / allowed if self.seconds() < allowed else 1.0)
+
+    def _save(self) -> None:
+        tensors = {}
+        for number, optimiser in enumerate(self._optimisers):
+            tensors[f"weights {number}"] = weights = optimiser.network.state_dict()
+            # A held-out check may be hours away, and a checkpoint must not keep ruined weights.
+            if not torch.stack([weight.sum() for weight in weights.values()]).isfinite().all():
+                raise self._divergence()
+            if not self.progress.finished:
+                tensors |= {f"moments {number}": optimiser.moments(), "kept": self._kept}
+        self._run.save(self._name, Checkpoint(tensors, vars(self.progress)))
+
+    def _restore(self) -> Progress | None:
+        if (checkpoint := self._run.restore(self._name)) is None:
+            return None
+        tensors, progress = checkpoint.tensors, Progress(**checkpoint.notes)
+        for number, optimiser in enumerate(self._optimisers):
+            optimiser.network.eval().load_state_dict(tensors[f"weights {number}"])
+            optimiser.load_moments(tensors.get(f"moments {number}", {}))
+        self._kept = tensors.get("kept", {})
+        if not progress.finished:
+            logger.info("Style %r: %s resumes after step %d.", self._run.name, self._name, progress.step)
+        return progress
+
+    def _divergence(self) -> TrainingError:
+        return TrainingError(
+            f"Style {self._run.name!r}: the {self._name} diverged: by step {self.progress.step} its loss is "
+            "no longer a number. Try another 'seed'."
         )
 
 
-class Optimiser:
-    """Adam with clipped gradients."""
-
-    def __init__(self, network: nn.Module, rate: float) -> None:
-        self._parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
-        self._adam = torch.optim.Adam(self._parameters, rate, fused=True)
-        self._rate = rate
-
-    def step(self, loss: Tensor, scale: float = 1.0) -> None:
-        self._adam.param_groups[0]["lr"] = self._rate * scale
-        loss.backward()
-        nn.utils.clip_grad_norm_(self._parameters, 5.0)
-        self._adam.step()
-        self._adam.zero_grad()
-
-
-def count_steps(schedule: Schedule, items: int) -> int:
-    return min(schedule.epochs * math.ceil(items / schedule.batch), schedule.most_steps)
-
-
-def chunks(items: Sequence[int], size: int) -> list[list[int]]:
-    return [list(items[start : start + size]) for start in range(0, len(items), size)]
-
-
-def pick_device(wanted: str) -> torch.device:
-    available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
-    if wanted == "auto":
-        return torch.device(next(name for name, present in available.items() if present))
-    if not available[wanted]:
-        raise TrainingError(f"'device' is {wanted!r}, but torch finds no such device here.")
-    return torch.device(wanted)
+def fit(
+    run: Run,
+    name: str,
+    network: nn.Module,
+    schedule: Schedule,
+    items: Sequence[int],
+    loss: Callable[[list[int]], Tensor],
+    held_out_loss: Callable[[], float],
+    length: Callable[[int], int] | None = None,
+) -> None:
+    """Minimise ``loss`` over batches of ``items``, and keep the weights best on held-out data."""
+    steps = schedule.steps(len(items))
+    interval = max(_FEWEST_STEPS, min(math.ceil(len(items) / schedule.batch), steps // 8))
+    optimiser = Optimiser(network, schedule.rate, run.team)
+    stage = Stage(run, name, [optimiser], steps)
+    for batch in stage.batches(items, schedule.batch, length):
+        network.train()
+        optimiser.step(partial(loss, batch), scale=min(1, 0.05 + 2 * (1 - stage.fraction)))
+        if not stage.is_check(interval):
+            continue
+        network.eval()
+        with torch.no_grad():
+            value = run.team.agree(held_out_loss())
+        stage.note("loss", value)
+        stage.progress.waited += 1
+        if value < stage.progress.best:
+            stage.keep(value)
+    stage.report(f"held-out loss {stage.progress.best:.3f}")

@@ -19,7 +19,7 @@ from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS, Vocabulary
 from rasa_s2stemp.text.words import is_content
 from rasa_s2stemp.training.bad_news import learn_bad_news
 from rasa_s2stemp.training.data import TrainingData
-from rasa_s2stemp.training.loop import Run
+from rasa_s2stemp.training.run import Run
 
 logger = logging.getLogger(__name__)
 
@@ -39,21 +39,21 @@ def learn_meaning(
         "phrases": [detokenize(phrase.split(), data.language) for phrase in phrases],
     }
     texts = [text for group in groups.values() for text in group]
-    blocks = []
-    with run.progress("encoding", len(texts)) as bar, run.halved():
-        for start in range(0, len(texts), _BLOCK):
-            blocks.append(encoder.encode(texts[start : start + _BLOCK]))
-            bar.update(len(blocks[-1]))
-    sentences, messages, words, nouns = torch.cat(blocks).split([len(group) for group in groups.values()])
+    with run.halved():
+        vectors = run.in_blocks("encoding", texts, _BLOCK, encoder.encode)
+    sentences, messages, words, nouns = vectors.split([len(group) for group in groups.values()])
     replies = torch.tensor([pair.reply for pair in data.pairs], dtype=torch.long)
+    bad_news = torch.zeros(0)
+    if check == "positive":
+        bad_news = run.once("news", lambda: learn_bad_news(run, encoder, data.language))
     meaning = Meaning(
         sentences=sentences,
-        words=_fit_words(run, vocabulary, words, data.sentences, sentences),
+        words=run.once("words", lambda: _fit_words(run, vocabulary, words, data.sentences, sentences)),
         phrases=nouns,
         messages=messages,
         replies=replies,
         expectation=fit_expectation(messages, replies, sentences),
-        bad_news=learn_bad_news(run, encoder, data.language) if check == "positive" else torch.zeros(0),
+        bad_news=bad_news,
     )
     logger.info("Style %r: encoded %d texts in %.0f s.", run.name, len(texts), time.monotonic() - started)
     return meaning

@@ -1,5 +1,6 @@
 """Recipes: the sizes and schedules behind each preset."""
 
+import math
 from dataclasses import dataclass, replace
 
 from rasa_s2stemp.models.architecture import Architecture
@@ -20,6 +21,9 @@ class Schedule:
     rate: float
     epochs: int
     most_steps: int = 10**9
+
+    def steps(self, items: int) -> int:
+        return min(self.epochs * math.ceil(items / self.batch), self.most_steps)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ def sample(generator: Generator, memory: Memory, plan: Plan, top_words: int, rol
     count, steps = plan.states.shape
     device, architecture = plan.states.device, generator.architecture
     last = generator.word_count + MAX_MESSAGE_TOKENS * architecture.copying
-    choices = generator.choices(torch.arange(END + architecture.templates, last, device=device))
+    choices = generator.choices_between(END + architecture.templates, last)
     replies = torch.arange(count, device=device)
     owners, state = replies, generator.begin(memory, count)
     words = torch.full((count, 1), START, device=device)
@@ -30,7 +30,12 @@ def sample(generator: Generator, memory: Memory, plan: Plan, top_words: int, rol
         now, previous = plan.at(step).rows(owners), words[:, -1]
         probs, state = generator.step(memory.rows(owners), state, previous, now, choices)
         likeliest, picks = probs.topk(min(top_words, probs.shape[1]))
-        drawn = choices.ids[picks.gather(1, torch.multinomial(likeliest + 1e-30, 1))]
+        drawn = choices.ids[picks.gather(1, draw(likeliest + 1e-30))]
         over = (now.left_in_sentence == 0) | ((previous == END) | (previous == PAD))[:, None]
         words = torch.cat([words, drawn.masked_fill(over, PAD)], 1)
     return words[:, 1:].unflatten(0, (-1, count))
+
+
+def draw(weights: Tensor) -> Tensor:
+    """A column for each row, by weight: (B, 1). ``multinomial`` without its checks, which wait for a GPU."""
+    return (weights / torch.empty_like(weights).exponential_()).argmax(1, keepdim=True)

@@ -1,0 +1,39 @@
+"""Choosing a device, and the precision to compute in there."""
+
+import torch
+
+from rasa_s2stemp.errors import TrainingError
+
+
+def pick_device(wanted: str, shared: bool = False) -> torch.device:
+    """``shared``: the training has several processes, which Apple's GPUs don't support."""
+    available = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available() and not shared,
+        "cpu": True,
+    }
+    if wanted == "auto":
+        return torch.device(next(name for name, present in available.items() if present))
+    if not available[wanted]:
+        where = "that several processes can use" if shared else "here"
+        raise TrainingError(f"'device' is {wanted!r}, but torch finds no such device {where}.")
+    return torch.device(wanted)
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether it has instructions for bfloat16. Emulating them is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device)[0] >= 8
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    return device.type == "cpu" and any(map(capabilities.get, ("avx512_bf16", "amx_bf16")))
+
+
+def mixed_precision(device: torch.device, on_cpu: bool) -> torch.autocast:
+    """Matrix products in bfloat16 where that is fast. Weights and gradients stay in float32.
+
+    Don't mix ``no_grad`` and gradients in one block: autocast would reuse the weights that it cast
+    without them.
+    """
+    if device.type == "cuda" and has_bfloat16(device):
+        return torch.autocast("cuda", torch.bfloat16)
+    return torch.autocast("cpu", torch.bfloat16, enabled=on_cpu and has_bfloat16(device))
