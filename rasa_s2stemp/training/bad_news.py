@@ -6,7 +6,7 @@ from torch import Tensor
 from rasa_s2stemp.models.encoder import Encoder
 from rasa_s2stemp.models.meaning import likeness
 from rasa_s2stemp.text.words import word_list
-from rasa_s2stemp.training.loop import Run
+from rasa_s2stemp.training.run import Run
 
 _RIDGE = 0.1
 _MOST_MESSAGES = 2000
