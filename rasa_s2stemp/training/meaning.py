@@ -45,7 +45,7 @@ def learn_meaning(
     replies = torch.tensor([pair.reply for pair in data.pairs], dtype=torch.long)
     news, news_weights = messages[:0], torch.zeros(1)
     if check == "positive":
-        news, news_weights = run.once("news", lambda: learn_bad_news(run, encoder, data.language, messages))
+        news, news_weights = learn_bad_news(run, encoder, data.language, messages)
     meaning = Meaning(
         sentences=sentences,
         words=run.once("words", lambda: _fit_words(run, vocabulary, words, data.sentences, sentences)),
