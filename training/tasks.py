@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -30,6 +31,8 @@ class Variant:
 VARIANTS = {
     "default": Variant(),
     "no-pairs": Variant(pairs=0),
+    "500-pairs": Variant(pairs=500),
+    "all-pairs": Variant(pairs=sys.maxsize),
     "no-encoder": Variant(encoder="none"),
     "300-sentences": Variant(pairs=0, sentences=300),
     "seq2seq": Variant(recipe=lambda r: replace(r, architecture=replace(r.architecture, templates=False))),
