@@ -9,8 +9,8 @@ from ruamel.yaml import YAML, YAMLError
 
 from rasa_s2stemp.config import StyleConfig, parse_component
 from rasa_s2stemp.errors import ConfigError, DataError
-from rasa_s2stemp.text.files import YAML_SUFFIXES, visible_files
-from rasa_s2stemp.text.records import yaml_error
+from rasa_s2stemp.text.files import visible_files
+from rasa_s2stemp.text.records import YAML_SUFFIXES, yaml_error
 
 CONFIG = Path("config.yml")
 ENDPOINTS = Path("endpoints.yml")

@@ -12,7 +12,7 @@ from rasa_s2stemp.authoring.bot import Bot
 from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.text import files, tables
 from rasa_s2stemp.text.entries import MESSAGE, RESPONSE, SENTENCE, Contents, find_columns
-from rasa_s2stemp.text.records import entries_of, json_items, yaml_items
+from rasa_s2stemp.text.records import JSON_SUFFIXES, YAML_SUFFIXES, entries_of, json_items, yaml_items
 
 _RASA_KEYS = re.compile(r"^(?:responses|intents|forms|slots|nlu|stories|rules):", re.MULTILINE)
 _FALLBACKS = ("utter_default", "utter_ask_rephrase", "utter_out_of_scope")
@@ -48,7 +48,7 @@ class Sources:
             self.unread += others
             for file in found:
                 text = files.read_text(file)
-                if file.suffix.lower() in files.YAML_SUFFIXES and _RASA_KEYS.search(text):
+                if file.suffix.lower() in YAML_SUFFIXES and _RASA_KEYS.search(text):
                     documents |= project.read_documents(file)
                 else:
                     self.utterances += self._of_file(text, file)
@@ -58,8 +58,8 @@ class Sources:
         suffix = file.suffix.lower()
         if suffix in (".csv", ".tsv"):
             contents = _of_table(text, file)
-        elif suffix in (*files.JSON_SUFFIXES, *files.YAML_SUFFIXES):
-            items = list((json_items if suffix in files.JSON_SUFFIXES else yaml_items)(text, file))
+        elif suffix in (*JSON_SUFFIXES, *YAML_SUFFIXES):
+            items = list((json_items if suffix in JSON_SUFFIXES else yaml_items)(text, file))
             first = items[0][1] if items else None
             if isinstance(first, dict) and ("events" in first or "event" in first):
                 return [said for events in _conversations(items, file) for said in _of_events(events)]

@@ -3,6 +3,7 @@
 import glob
 import logging
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,15 +13,15 @@ import charset_normalizer
 from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.text import records, tables
 from rasa_s2stemp.text.entries import MESSAGE, RESPONSE, SENTENCE, Column, Contents, Entry
+from rasa_s2stemp.text.records import JSON_SUFFIXES, YAML_SUFFIXES
 
 logger = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 200_000_000
-JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-YAML_SUFFIXES = (".yml", ".yaml")
 _SUFFIXES = (".txt", ".csv", ".tsv", *JSON_SUFFIXES, *YAML_SUFFIXES)
 _OFFICE_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".rtf", ".pdf")
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # `rasa shell` prints them even into a file
 
 
 class Row(NamedTuple):
@@ -37,10 +38,13 @@ def read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise DataError(f"Can't read {path}: {error.strerror}.") from None
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
+    # Judged by the default few short samples, a Windows-1252 "it’s" passes for GB18030.
+    match = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=200_000, cp_isolation=_ENCODINGS, threshold=0.5
+    ).best()
     if match is None or "\0" in str(match):
         raise DataError(f"{path} is not a text file in a known encoding. Save it as UTF-8 text.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return _COLOUR_CODE.sub("", str(match)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def find_files(path: Path) -> tuple[list[Path], list[Path]]:

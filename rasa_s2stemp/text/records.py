@@ -13,6 +13,8 @@ from rasa_s2stemp.text.entries import Column, Contents, Entry, find_columns
 
 Item = tuple[int, Any]  # a line number, and the value that starts there
 
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+YAML_SUFFIXES = (".yml", ".yaml")
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 _LIST_OF_RECORDS = re.compile(r"\s*\[\s*[\[{]")
 _DEEPEST = 20
@@ -27,9 +29,10 @@ def entries_of(items: Iterable[Item], file: Path, columns: Sequence[Column]) -> 
             if keys not in known:
                 known[keys] = find_columns(keys, columns, f"{file}, line {line}")
             if (positions := known[keys]) is None:
+                hint = " Text with a colon needs quotes." if file.suffix.lower() in YAML_SUFFIXES else ""
                 raise DataError(
                     f"{file}, line {line}: expected the key(s) {_names(columns)}, but found "
-                    f"{[key[:40] for key in keys[:5]]}. In YAML, text with a colon needs quotes."
+                    f"{[key[:40] for key in keys[:5]]}.{hint}"
                 )
             cells = [values[position] for position in positions]
         elif item in (None, ""):

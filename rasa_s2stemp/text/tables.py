@@ -52,9 +52,7 @@ def pairs_of(text: str, file: Path) -> Contents:
     """The message and response columns or, with no header, the only two."""
     if headed := under_headers(text, file, [MESSAGE, RESPONSE]):
         return headed
-    separator = max(_SEPARATORS, key=lambda key: _widths(text, key, file).count(2))
-    if 2 not in _widths(text, separator, file):
-        separator = "," if file.suffix.lower() == ".csv" else "\t"
+    separator = _pairs_separator(text, file)
     rows = list(map(_filled, _rows(text, separator, file, strict=True)))
     advice = "the headers 'message' and 'response' above the first pair."
     for row in rows:
@@ -102,11 +100,26 @@ def _body(rows: Iterator[Entry], header: Entry, positions: list[int]) -> Content
     return contents
 
 
+def _pairs_separator(text: str, file: Path) -> str:
+    """The one that gives most rows two columns. Sentences hold commas but no tabs, so tabs come first."""
+    widths = {separator: _widths(text, separator, file) for separator in _SEPARATORS}
+    if _mostly_several(widths["\t"]):
+        return "\t"
+    best = max(widths, key=lambda separator: widths[separator].count(2))
+    if widths[best].count(2) > len(widths[best]) / 2:
+        return best
+    usual = "," if file.suffix.lower() == ".csv" else "\t"
+    return next((separator for separator in widths if _mostly_several(widths[separator])), usual)
+
+
+def _mostly_several(widths: list[int]) -> bool:
+    return sum(width > 1 for width in widths) > len(widths) / 2
+
+
 def _only_column(text: str, file: Path) -> Iterator[Entry]:
     """A spreadsheet that separates with semicolons puts no quotes around a sentence with a comma."""
     for separator in _SEPARATORS:
-        widths = _widths(text, separator, file)
-        if sum(width > 1 for width in widths) > len(widths) / 2:
+        if _mostly_several(_widths(text, separator, file)):
             rows = map(_filled, _rows(text, separator, file))
             raise _several_columns(next(row for row in rows if len(row.cells) > 1))
     for row in map(_filled, _rows(re.sub(r"(?m)^[,;]+|(?<![,;])[,;]+$", "", text), "\t", file)):

@@ -54,6 +54,7 @@ def test_chinese_encodings(tmp_path, encoding):
     ("name", "text"),
     [
         ("a.txt", "\n Well, why?  \n\nWho else?"),
+        ("a.txt", "\x1b[94mWell, why?\x1b[0m\nWho else?"),
         ("a.csv", '"Well, why?"\nWho else?\n'),
         ("a.txt", "Sentence\n- Well, why?\n2. Who else?"),
         ("a.txt", 'id\tText\n1\t"Well, why?"\n2\tWho else?'),
@@ -74,6 +75,8 @@ def test_layouts_of_a_corpus(tmp_path, name, text):
     ("read", "name", "text", "message"),
     [
         (read_pairs, "a.tsv", "A title\n" + TSV, "line 1: expected a message and a response"),
+        (read_pairs, "a.tsv", "1\tYes, I did\tWhy?\n2\tNo, I sat\tHow?\n", "line 1: .* tabs, but found 3"),
+        (read_pairs, "a.csv", "1;Yes, I did;Why?\n2;No;How?\n", "line 1: .* semicolons, but found 3"),
         (read_pairs, "a.csv", "message,response\nYes, I did,Why?\n", "line 2: more columns"),
         (read_pairs, "a.csv", 'message,response\n"Yes,Why?\nNo,How?\nMaybe,When?\n', "line 2: a quote"),
         (read_pairs, "a.tsv", "message\treply\tresponse\n", "headers that mean the same"),
@@ -155,3 +158,9 @@ def test_folders_and_globs(tmp_path):
     assert read_corpus(saved(tmp_path, "Does it?", "[ab].txt")) == ["Does it?"]
     with pytest.raises(DataError, match="has no text, CSV"):
         read_corpus(tmp_path / "*.tsv")
+
+
+def test_windows_1252_is_not_taken_for_chinese(tmp_path):
+    """An accented letter and the one after it make a valid GB18030 character."""
+    lines = [*(f"Talk {number} sounds like a very good one." for number in range(200)), "The cafés do too."]
+    assert read_corpus(saved(tmp_path, "\n".join(lines), "corpus.txt", "cp1252")) == lines
