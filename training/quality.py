@@ -98,7 +98,9 @@ def _print_differences(scorer: Scorer, answers: dict[str, Answers]) -> None:
                 interval = "{:+.0f} points (95%: {:+.0f} to {:+.0f})".format(*points)
                 print(f"{' and '.join(questions)}, {first} less {second}: {interval}")
     rated = zip(answers[MODEL], scorer.verdicts(answers[MODEL], QUESTIONS[:1]), strict=True)
-    by_novelty = [(scorer.novelty.is_new(tokenize(reply)), v) for reply, v in rated if reply and v is not None]
+    by_novelty = [
+        (scorer.novelty.is_new(tokenize(reply)), v) for reply, v in rated if reply and v is not None
+    ]
     for new, label in ((True, "new sentences"), (False, "the others")):
         if group := [verdict for is_new, verdict in by_novelty if is_new == new]:
             print(f"sensible, {label}: {fmean(group):.0%} of {len(group)}")
@@ -122,7 +124,9 @@ def main() -> None:
     parser.add_argument("tasks", nargs="*", metavar="TASK", default=TASKS, help=", ".join(TASKS))
     args = parser.parse_args()
     bench = Bench(args.data, args.models)
-    unrated = [item for task in args.tasks for item in measure(bench, task, args.variants, not args.no_judges)]
+    unrated = [
+        item for task in args.tasks for item in measure(bench, task, args.variants, not args.no_judges)
+    ]
     print(f"Replies with no rating: {len(set(unrated))}.")
     if args.sheet:
         write_sheet(Path(args.sheet), unrated)

@@ -26,7 +26,9 @@ class Meaning:
 
     def is_bad_news(self, messages: Tensor) -> bool:
         """Whether any of the vectors, (B, E), is."""
-        return bool((likeness(messages, self.news) @ self.news_weights[:-1] + self.news_weights[-1] > 0).any())
+        return bool(
+            (likeness(messages, self.news) @ self.news_weights[:-1] + self.news_weights[-1] > 0).any()
+        )
 
     def estimate(self, sentences: Sequence[Sequence[int]]) -> Tensor:
         """Sentence vectors from word ids, hundreds of times faster than from the encoder: (B, E)."""

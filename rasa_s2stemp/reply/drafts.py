@@ -11,16 +11,16 @@ from torch import Tensor
 from rasa_s2stemp.models.batches import Plan, unguided
 from rasa_s2stemp.models.generator import Memory
 from rasa_s2stemp.models.semimarkov import Template
-from rasa_s2stemp.reply.filling import Filler, Filling
+from rasa_s2stemp.reply.filling import MOST_FILLINGS, Filler, Filling
 from rasa_s2stemp.reply.guards import Guards
 from rasa_s2stemp.reply.message import Message
 from rasa_s2stemp.reply.pool import TemplatePool
 from rasa_s2stemp.reply.search import beam_search
 from rasa_s2stemp.store.style import Style
-from rasa_s2stemp.text.shapes import Noun
+from rasa_s2stemp.text.shapes import Noun, find_nouns
 from rasa_s2stemp.text.tokens import fold, wording
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS, END
-from rasa_s2stemp.text.words import is_content, is_fact, part_of_speech
+from rasa_s2stemp.text.words import is_fact
 
 _NEIGHBOURS = 100  # looked at for each of the three searches
 _RETRIEVED = 24
@@ -36,6 +36,7 @@ _COMMON_WORDS = 600
 @dataclass(frozen=True)
 class Draft:
     tokens: tuple[str, ...]
+    nouns: Sequence[Noun]
     template: Template
     sentence: int | None  # which training sentence it is, if it is one
     filling: Filling | None = None  # if it is a frame with a phrase of the message in it
@@ -43,13 +44,16 @@ class Draft:
 
 class Drafter:
     def __init__(self, style: Style, nouns: Sequence[Sequence[Noun]]) -> None:
-        self._style = style
+        self._style, self._nouns = style, nouns
         self._filler = Filler(style, nouns)
         self._pool = TemplatePool(style.templates, style.manifest.architecture.longest_segment)
         self._by_wording: dict[tuple[str, ...], int] = {}
         for index in sorted(range(len(style.sentences)), key=style.counts.__getitem__):
             self._by_wording[wording(style.sentences[index])] = index
-        self._generic = torch.tensor([index for index, found in enumerate(nouns) if not found], dtype=torch.long)
+        self._generic = torch.tensor(
+            [index for index, found in enumerate(nouns) if not found], dtype=torch.long
+        )
+        self._generic_vectors = style.meaning.sentences[self._generic]
         # The generator may write a name, number or date only by taking it from the message.
         self._free_words = torch.tensor(
             [
@@ -61,7 +65,7 @@ class Drafter:
     def ranked(self, message: Message, memory: Memory, guards: Guards) -> list[Draft]:
         """Many drafts to rank."""
         style, sources = self._style, self._style.manifest.reply.sources
-        nearest = self._nearest(message.vector)
+        nearest = self._nearest(message)
         drafts = []
         if "generated" in sources:
             common = self._pool.by_frequency[:_COMMON_TEMPLATES]
@@ -73,7 +77,7 @@ class Drafter:
             drafts += self._generate(message, memory, templates, words, _BEAM)
         if "corpus" in sources:
             usable = (index for index in nearest if not guards.invents_fact(style.sentences[index]))
-            generic = self._fitting_generic(message.vector)
+            generic = self._fitting_generic(message)
             drafts += map(self._stored, chain(islice(usable, _RETRIEVED), generic))
         if "generated" in sources:
             drafts += map(self._filled, self._filler.fill(message))
@@ -85,18 +89,17 @@ class Drafter:
         template = self._pool.sample(Random(f"{self._style.manifest.seed} {message.tokens}"))
         return self._generate(message, memory, [template], range(len(self._free_words)), _PAPER_BEAM)[:1]
 
-    def _nearest(self, vector: Tensor) -> list[int]:
+    def _nearest(self, message: Message) -> list[int]:
         """In turn: sentences nearest to the message, to its expected reply, and its neighbours' replies."""
-        meaning = self._style.meaning
-        direct, expected = torch.stack([vector, meaning.expected_reply(vector)]) @ meaning.sentences.T
+        meaning, vector = self._style.meaning, message.vector
+        direct, expected = torch.stack([vector, message.expected]) @ meaning.sentences.T
         lists = _top(direct), _top(expected), meaning.replies[_top(meaning.messages @ vector)]
         merged = chain.from_iterable(zip_longest(*(indices.tolist() for indices in lists)))
         return [index for index in dict.fromkeys(merged) if index is not None]
 
-    def _fitting_generic(self, vector: Tensor) -> list[int]:
+    def _fitting_generic(self, message: Message) -> list[int]:
         """Sentences with no topic are near to no message, but beat one on the wrong topic."""
-        meaning = self._style.meaning
-        fit = meaning.sentences[self._generic] @ meaning.expected_reply(vector)
+        fit = self._generic_vectors @ message.expected
         return self._generic[_top(fit)[:_GENERIC]].tolist()
 
     def _generate(
@@ -107,15 +110,13 @@ class Drafter:
         words: Iterable[int],
         width: int,
     ) -> list[Draft]:
-        generator = self._style.generator
+        generator, language = self._style.generator, self._style.manifest.language
         ids = torch.tensor(list(words))
         offered = [*ids[self._free_words[ids]].tolist(), *message.words.ids]
         if not generator.architecture.templates:
-            templates, width, offered = (
-                [unguided(_LONGEST_GENERATED + 1)],
-                width * len(templates),
-                [*offered, END],
-            )
+            # Seq2Seq gets as many candidates as the templates and the frames would give.
+            width = width * len(templates) + MOST_FILLINGS * self._style.manifest.ranked
+            templates, offered = [unguided(_LONGEST_GENERATED + 1)], [*offered, END]
         choices = generator.choices(torch.tensor(offered))
         drafts = []
         for template, replies in zip(
@@ -127,7 +128,7 @@ class Drafter:
                     drafts.append(self._stored(index))
                 elif tokens:
                     fitted = template if generator.architecture.templates else unguided(len(tokens))
-                    drafts.append(Draft(tokens, fitted, None))
+                    drafts.append(Draft(tokens, find_nouns(tokens, language), fitted, None))
         return drafts
 
     def _filled(self, filling: Filling) -> Draft:
@@ -135,10 +136,11 @@ class Drafter:
         template = filling.template
         if index is not None and fold(self._style.sentences[index]) == fold(filling.tokens):
             template = self._style.templates[index]
-        return Draft(filling.tokens, template, index, filling)
+        nouns = find_nouns(filling.tokens, self._style.manifest.language)
+        return Draft(filling.tokens, nouns, template, index, filling)
 
     def _stored(self, index: int) -> Draft:
-        return Draft(self._style.sentences[index], self._style.templates[index], index)
+        return Draft(self._style.sentences[index], self._nouns[index], self._style.templates[index], index)
 
 
 def _top(scores: Tensor) -> Tensor:

@@ -8,13 +8,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from rasa_s2stemp.models.semimarkov import Template
-from rasa_s2stemp.reply.message import Message, Phrase
+from rasa_s2stemp.reply.message import MOST_PHRASES, Message, Phrase
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.frames import Use, find_frames
 from rasa_s2stemp.text.shapes import Noun
 from rasa_s2stemp.text.words import stem
 
 _FRAMES_A_PHRASE = 10
+MOST_FILLINGS = _FRAMES_A_PHRASE * MOST_PHRASES
 _USES_WEIGHT = 0.05
 _EXPECTATION_WEIGHT = 0.5
 _SHRINKAGE = 2000  # as if this many more uses had varied equally in every direction
@@ -70,8 +71,7 @@ class Filler:
         """The best fillings, each phrase's in turn."""
         if not self._frames:
             return []
-        expected = self._style.meaning.expected_reply(message.vector)
-        return [filling for phrase in message.phrases for filling in self._fill(phrase, expected)]
+        return [filling for phrase in message.phrases for filling in self._fill(phrase, message.expected)]
 
     def _fill(self, phrase: Phrase, expected: Tensor) -> Iterator[Filling]:
         kinds = {phrase.kind, "modifier"} if phrase.kind.endswith("name") else {phrase.kind}

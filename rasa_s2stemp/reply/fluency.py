@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from rasa_s2stemp.models.ngram import NGramModel
 from rasa_s2stemp.store.style import Style
-from rasa_s2stemp.text.shapes import Noun, find_nouns, shape
+from rasa_s2stemp.text.shapes import Noun, shape
 from rasa_s2stemp.text.tokens import wording
 from rasa_s2stemp.text.words import is_content, stem
 
@@ -16,20 +16,19 @@ _SHAPE_ORDER = 5
 
 class Fluency:
     def __init__(self, style: Style, nouns: Sequence[Sequence[Noun]]) -> None:
-        self._language, self._vocabulary = style.manifest.language, style.vocabulary
+        self._vocabulary = style.vocabulary
         self._ngrams = NGramModel(map(style.vocabulary.encode, style.sentences), len(style.vocabulary))
         self._shapes = Counter(map(shape, style.sentences, nouns))
         self._shape_grams = {gram for known in self._shapes for gram in _windows(known)}
 
-    def accepts(self, tokens: Sequence[str]) -> bool:
+    def accepts(self, tokens: Sequence[str], nouns: Sequence[Noun]) -> bool:
         """Whether a new sentence is worth ranking: no stutter, and every stretch has a known shape."""
-        windows = _windows(shape(tokens, find_nouns(tokens, self._language)))
-        return not _stutters(tokens) and self._shape_grams.issuperset(windows)
+        return self._shape_grams.issuperset(_windows(shape(tokens, nouns))) and not _stutters(tokens)
 
-    def measure(self, tokens: Sequence[str]) -> dict[str, float]:
+    def measure(self, tokens: Sequence[str], nouns: Sequence[Noun]) -> dict[str, float]:
         ids = self._vocabulary.encode(tokens)
         log_probs = self._ngrams.log_probs(ids)
-        uses = self._shapes[shape(tokens, find_nouns(tokens, self._language))]
+        uses = self._shapes[shape(tokens, nouns)]
         return {
             "fluency": sum(log_probs) / len(log_probs),
             "unseen_bigrams": float(sum(self._ngrams.unseen(ids, 2))),

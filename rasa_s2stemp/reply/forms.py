@@ -11,6 +11,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor
 
+from rasa_s2stemp.reply.drafts import Draft
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.shapes import Noun
 from rasa_s2stemp.text.tokens import fold
@@ -33,11 +34,9 @@ class Forms:
         gram = messages.T @ messages + _RIDGE * torch.eye(messages.shape[1])
         self._weights = torch.linalg.solve(gram, messages.T @ (targets - self._usual))
 
-    def measure(
-        self, message: Tensor, replies: Sequence[tuple[Sequence[str], Sequence[Noun]]]
-    ) -> dict[str, Tensor]:
+    def measure(self, message: Tensor, drafts: Sequence[Draft]) -> dict[str, Tensor]:
         """How much likelier than usual the message makes each reply's parts. All 0 with no pairs."""
-        present = self._indicators([_parts(*reply) for reply in replies])
+        present = self._indicators([_parts(draft.tokens, draft.nouns) for draft in drafts])
         change = (message - self._centre) @ self._weights
         ratios = (((1 + change / self._usual).clamp(min=0) + _SMOOTHING) / (1 + _SMOOTHING)).log()
         count = present.sum(1).clamp(min=1)
@@ -48,7 +47,9 @@ class Forms:
         }
 
     def _indicators(self, rows: Sequence[Sequence[object]]) -> Tensor:
-        cells = [(n, self._columns[part]) for n, row in enumerate(rows) for part in row if part in self._columns]
+        cells = [
+            (n, self._columns[part]) for n, row in enumerate(rows) for part in row if part in self._columns
+        ]
         table = torch.zeros(len(rows), len(self._columns))
         return table.index_put_(tuple(torch.tensor(cells, dtype=torch.long).view(-1, 2).T), torch.tensor(1.0))
 

@@ -58,9 +58,8 @@ class Guards:
             return "malformed"
         if all(stem(word) in self._said for word in wording(tokens)):
             return "echo"
-        if any(self._run(tokens) in said for said in self._recent):
-            return "repeat"
-        return None
+        run = self._run(tokens)
+        return "repeat" if any(run in said for said in self._recent) else None
 
     def invents_fact(self, tokens: Sequence[str]) -> bool:
         return any(

@@ -17,7 +17,7 @@ MAX_MESSAGE_CHARACTERS = 1000
 _KNOWN_SHARE = 0.6
 _BAD_MOOD = -0.4
 _MOST_SENTENCES = 6
-_MOST_PHRASES = 3
+MOST_PHRASES = 3
 
 
 class Declined(Exception):
@@ -38,6 +38,7 @@ class Message:
     tokens: tuple[str, ...]
     words: MessageWords
     vector: Tensor  # (E,)
+    expected: Tensor  # (E,) where its reply is likely to lie
     phrases: tuple[Phrase, ...]
 
 
@@ -64,7 +65,8 @@ def read_message(text: str, style: Style) -> Message:
     ):
         raise Declined("bad_news")
     recased = style.vocabulary.recase(tokens)
-    return Message(recased, MessageWords(style.vocabulary, recased), vectors[0], _phrases(recased, style))
+    words, expected = MessageWords(style.vocabulary, recased), style.meaning.expected_reply(vectors[0])
+    return Message(recased, words, vectors[0], expected, _phrases(recased, style))
 
 
 def _phrases(tokens: tuple[str, ...], style: Style) -> tuple[Phrase, ...]:
@@ -80,7 +82,7 @@ def _phrases(tokens: tuple[str, ...], style: Style) -> tuple[Phrase, ...]:
             kinds[words] = "the name" if start and tokens[start - 1].lower() == "the" else "name"
         else:
             kinds[fold(tokens[start:end])] = kind
-    last = list(kinds)[-_MOST_PHRASES:]
+    last = list(kinds)[-MOST_PHRASES:]
     vectors = style.encoder.encode([detokenize(words, language) for words in last]) if last else []
     return tuple(Phrase(words, kinds[words], vector) for words, vector in zip(last, vectors, strict=True))
 

@@ -9,9 +9,8 @@ from torch import Tensor
 from rasa_s2stemp.models.batches import Messages
 from rasa_s2stemp.reply import ranking
 from rasa_s2stemp.reply.drafts import Draft, Drafter
-from rasa_s2stemp.reply.features import measure
+from rasa_s2stemp.reply.features import Features
 from rasa_s2stemp.reply.fluency import Fluency
-from rasa_s2stemp.reply.forms import Forms
 from rasa_s2stemp.reply.guards import BlockList, Guards
 from rasa_s2stemp.reply.message import Declined, Message, read_message
 from rasa_s2stemp.reply.pool import segments_of
@@ -35,17 +34,17 @@ class Pipeline:
         self.style = style
         nouns = [find_nouns(sentence, style.manifest.language) for sentence in style.sentences]
         self._drafter = Drafter(style, nouns)
-        self._forms = Forms(style, nouns)
         self._blocked = BlockList(style.manifest.reply.blocked_words)
         self._fluency = Fluency(style, nouns)
+        self._features = Features(style, nouns, self._fluency)
 
     def reply(self, text: str, recent: Sequence[str] = ()) -> Reply:
         try:
             message = read_message(text, self.style)
         except Declined as declined:
             return Reply(None, "authored", reason=str(declined))
-        shortlist = self.shortlist(message, recent)
-        scores = ranking.score(shortlist.features).tolist() if shortlist.passed else []
+        shortlist, manifest = self.shortlist(message, recent), self.style.manifest
+        scores = ranking.score(shortlist.features, manifest.check).tolist() if shortlist.passed else []
         ranked = sorted(zip(shortlist.passed, scores, strict=True), key=lambda pair: -pair[1])
         candidates = (
             *(self._candidate(draft, round(score, 4), None) for draft, score in ranked),
@@ -53,7 +52,7 @@ class Pipeline:
         )
         if not ranked:
             return Reply(None, "authored", reason="no_candidate", candidates=candidates)
-        best, manifest = candidates[0], self.style.manifest
+        best = candidates[0]
         threshold = manifest.threshold if manifest.reply.threshold is None else manifest.reply.threshold
         if ranked[0][1] < threshold:
             return Reply(None, "authored", best.score, reason="low_score", candidates=candidates)
@@ -71,13 +70,12 @@ class Pipeline:
             drafts = self._drafter.sampled(message, memory)
         verdicts = [(draft, guards.objection(draft.tokens) or self._disfluency(draft)) for draft in drafts]
         passed = [draft for draft, guard in verdicts if guard is None]
-        features = measure(style, self._fluency, message, memory, passed) if passed else {}
-        if passed:
-            features |= self._forms.measure(message.vector, [(d.tokens, find_nouns(d.tokens, style.manifest.language)) for d in passed])
+        features = self._features.measure(message, memory, passed) if passed else {}
         return Shortlist(passed, features, [(draft, guard) for draft, guard in verdicts if guard])
 
     def _disfluency(self, draft: Draft) -> str | None:
-        return None if draft.sentence is not None or self._fluency.accepts(draft.tokens) else "not_fluent"
+        fluent = draft.sentence is not None or self._fluency.accepts(draft.tokens, draft.nouns)
+        return None if fluent else "not_fluent"
 
     def _candidate(self, draft: Draft, score: float | None, guard: str | None) -> Candidate:
         language = self.style.manifest.language

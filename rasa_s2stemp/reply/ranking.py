@@ -1,28 +1,29 @@
-"""From a candidate's features to its score."""
+"""From a candidate's features to its score: an estimate of how a reader would rate it, from 0 to 1."""
 
 from collections.abc import Mapping
+from functools import cache
 
 import torch
 from torch import Tensor
 
-WEIGHTS = {
-    "relevance": 2.0,
-    "too_close": -4.0,
-    "expectation": 2.0,
-    "precedent": 2.0,
-    "likelihood": 1.0,
-    "foreign_words": -0.5,
-    "unseen_bigrams": -0.5,
-    "unseen_trigrams": -0.1,
-    "discriminator": 0.3,
-    "adds_nothing": -0.3,
-    "frame_fit": 1.5,
-    "frame_uses": 0.2,
-    "familiarity": 0.2,
-    "length": -0.5,
-    "comma": -0.4,
-}
+from rasa_s2stemp.text.words import word_list
+
+# The columns of the table of weights, which training/fit_ranking.py writes.
+KINDS = ("question", "statement")
+BIAS = "bias"
 
 
-def score(features: Mapping[str, Tensor]) -> Tensor:
-    return torch.stack([weight * features[name] for name, weight in WEIGHTS.items()]).sum(0).sigmoid()
+def kind_of(check: str) -> str:
+    return "question" if check == "question" else "statement"
+
+
+@cache
+def weights(kind: str) -> dict[str, float]:
+    rows = map(str.split, word_list("ranking", __package__))
+    return {name: float(values[KINDS.index(kind)]) for name, *values in rows}
+
+
+def score(features: Mapping[str, Tensor], check: str) -> Tensor:
+    chosen = weights(kind_of(check))
+    values = torch.stack(list(features.values()), 1)
+    return (values @ torch.tensor([chosen[name] for name in features]) + chosen[BIAS]).sigmoid()

@@ -7,6 +7,7 @@ leaves the old rules in place for the styles that name them.
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from rasa_s2stemp.text import chinese
 from rasa_s2stemp.text.chinese import HAN, HAN_RANGE
@@ -53,6 +54,7 @@ def tokenize(text: str) -> list[str]:
     return tokens
 
 
+@lru_cache(maxsize=65536)
 def is_word(token: str) -> bool:
     return any(map(str.isalnum, token))
 
@@ -66,7 +68,7 @@ def is_pronoun_i(token: str) -> bool:
 
 
 def fold(tokens: Iterable[str]) -> tuple[str, ...]:
-    return tuple(token.lower() for token in tokens)
+    return tuple(map(str.lower, tokens))
 
 
 def wording(tokens: Iterable[str]) -> tuple[str, ...]:

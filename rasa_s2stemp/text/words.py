@@ -28,16 +28,17 @@ _NUMBER_OR_DATE = re.compile(
 _NOT_NAMES = frozenset(
     (
         "ok tv phd cv dvd cd wi-fi lol app "
-        "家里人 天冷 日程安排 顺顺利利 一路平安 谢谢 东西 明白 恭喜 城市 福利 马拉松 夏令营 小家伙 长跑 新鲜 小姐 老公"
+        "家里人 天冷 日程安排 顺顺利利 一路平安 谢谢 东西 明白 恭喜 城市 "
+        "福利 马拉松 夏令营 小家伙 长跑 新鲜 小姐 老公"
     ).split()
 )
 _CONTENT_TAGS = ("NN", "VB", "JJ", "FW", "CD", *"nvailjs")
 
 
 @cache
-def word_list(name: str) -> tuple[str, ...]:
-    """The lines of one of the package's data files."""
-    text = (resources.files(__package__) / "data" / f"{name}.txt").read_text(encoding="utf-8")
+def word_list(name: str, package: str = __package__) -> tuple[str, ...]:
+    """The lines of one of a package's data files."""
+    text = (resources.files(package) / "data" / f"{name}.txt").read_text(encoding="utf-8")
     return tuple(line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#"))
 
 

@@ -32,7 +32,9 @@ def test_the_article_agrees(pipeline):
 
 @settings(derandomize=True)
 @given(st.lists(st.integers(1, 4), min_size=1, max_size=5), st.integers(1, 4), st.data())
-def test_a_resized_template_covers_the_new_sentence_in_segments_that_the_prior_allows(durations, length, data):
+def test_a_resized_template_covers_the_new_sentence_in_segments_that_the_prior_allows(
+    durations, length, data
+):
     start = data.draw(st.integers(0, sum(durations) - 1))
     end = data.draw(st.integers(start + 1, sum(durations)))
     resized = resize(tuple(enumerate(durations)), Noun(start, end, "name"), length, 4)

@@ -10,7 +10,10 @@ from rasa_s2stemp.text.vocabulary import Vocabulary
     ("text", "expected"),
     [
         ("I love the exam board", [("exam board", "the singular")]),
-        ("We saw Lord of the Flies. Ann hates insects", [("Lord of the Flies", "name"), ("Ann", "name"), ("insects", "plural")]),
+        (
+            "We saw Lord of the Flies. Ann hates insects",
+            [("Lord of the Flies", "name"), ("Ann", "name"), ("insects", "plural")],
+        ),
         ("Is it a Nina Simone song?", [("Nina Simone", "modifier"), ("song", "the singular")]),
         ("I miss the Alps", [("Alps", "the name")]),
     ],
@@ -21,7 +24,13 @@ def test_nouns_and_their_kinds(text, expected):
 
 
 def test_sentences_that_differ_in_one_noun_share_a_frame_unless_it_holds_a_fact():
-    texts = ["Is it a lecture?", "Is it an exam?", "Who lives in Oslo?", "Is Ann in Oslo?", "Is the exam at 3pm?"]
+    texts = [
+        "Is it a lecture?",
+        "Is it an exam?",
+        "Who lives in Oslo?",
+        "Is Ann in Oslo?",
+        "Is the exam at 3pm?",
+    ]
     sentences = list(map(tokenize, texts))
     frames = find_frames(sentences, [find_nouns(sentence, "en") for sentence in sentences], "en")
     assert [[use.phrase for use in uses] for uses in frames] == [["lecture", "exam"], ["oslo"]]

@@ -1,0 +1,38 @@
+import pytest
+import torch
+
+from rasa_s2stemp.reply import ranking
+from rasa_s2stemp.reply.clashes import Clashes
+from rasa_s2stemp.reply.message import read_message
+from rasa_s2stemp.text.tokens import tokenize
+from tests import toy
+from training.fit_ranking import Choice, fit
+
+
+@pytest.mark.parametrize("kind", ranking.KINDS)
+def test_every_feature_has_a_weight_and_every_weight_a_feature(responder, kind):
+    pipeline = responder.pipeline("question")
+    shortlist = pipeline.shortlist(read_message(toy.MESSAGES[0], pipeline.style))
+    assert {ranking.BIAS, *shortlist.features} == set(ranking.weights(kind))
+    assert all(values.isfinite().all() for values in shortlist.features.values())
+
+
+def test_fitting_recovers_known_weights_and_skips_what_is_unrated():
+    first, second = torch.randn(2, 20_000, generator=torch.Generator().manual_seed(0))
+    worth = (0.5 + 2 * first - second).sigmoid()
+    worth[::3] = torch.nan
+    fitted = fit([Choice("", [], {"first": first, "second": 4 * second + 8}, worth)])
+    assert fitted == pytest.approx({ranking.BIAS: 2.5, "first": 2, "second": -0.25}, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("clash", "message", "wrong", "right"),
+    [
+        ("needless_past", "I am writing a grant proposal", "How did it go?", "How is it going?"),
+        ("already_answered", "We fly out on Monday", "When do you leave?", "Who is going with you?"),
+        ("unknown_person", "The lab is closed", "What does she think?", "What do you think?"),
+    ],
+)
+def test_a_clash_is_found_in_the_wrong_reply_only(clash, message, wrong, right):
+    clashes = Clashes(tokenize(message), "en")
+    assert [clashes.measure(tokenize(reply))[clash] for reply in (wrong, right)] == [1, 0]
