@@ -52,19 +52,20 @@ def measure(bench: Bench, task: str, variants: list[str], judged: bool) -> list[
     pairs, verdicts, style = bench.pairs(task, "test"), ratings("test"), bench.style(task, "default")
     messages = [message for message, _ in pairs]
     own = [Reply(text, "") for text in replies(bench, task, MODEL, style, messages)]
-    answers = systems.with_references(style, pairs, own)
-    scorer = Scorer(style, pairs, _judges(style.manifest.language) if judged else None, verdicts)
-    _print(f"{task}: {len(pairs)} messages", {name: scorer.score(each) for name, each in answers.items()})
+    panel = _judges(style.manifest.language) if judged else None
+    if len(pairs) > RATED_MESSAGES:
+        figures = Scorer(style, pairs, panel).score([reply.text for reply in own])
+        _print(f"{task}: all {len(pairs)} messages", {MODEL: figures})
 
-    answers = {name: each[:RATED_MESSAGES] for name, each in answers.items()}
-    scorer, messages = Scorer(style, pairs[:RATED_MESSAGES], None, verdicts), messages[:RATED_MESSAGES]
+    pairs, messages = pairs[:RATED_MESSAGES], messages[:RATED_MESSAGES]
+    answers = systems.with_references(style, pairs, own[:RATED_MESSAGES])
+    scorer = Scorer(style, pairs, panel, verdicts)
     for name, (variant, settings) in ABLATIONS.items():
         if variant in variants:
             other = style if variant == "default" else bench.style(task, variant)
             other = replace(other, manifest=replace(other.manifest, reply=settings))
             answers[name] = replies(bench, task, name, other, messages)
-    shown = [MODEL, *(name for name in ABLATIONS if name in answers)]
-    _print(f"{task}: the first {len(messages)}", {name: scorer.score(answers[name]) for name in shown})
+    _print(f"{task}: the first {len(messages)}", {name: scorer.score(each) for name, each in answers.items()})
     _print_differences(scorer, answers)
     if style.manifest.check == "positive":
         _print_bad_news(style)

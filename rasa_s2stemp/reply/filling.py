@@ -12,7 +12,7 @@ from rasa_s2stemp.reply.message import MOST_PHRASES, Message, Phrase
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.frames import Use, find_frames
 from rasa_s2stemp.text.shapes import Noun
-from rasa_s2stemp.text.words import stem
+from rasa_s2stemp.text.words import article_for, stem
 
 _FRAMES_A_PHRASE = 10
 MOST_FILLINGS = _FRAMES_A_PHRASE * MOST_PHRASES
@@ -94,7 +94,7 @@ class Filler:
         if stem(new[-1]) in map(stem, before + after):
             return None
         if before and before[-1].lower() in ("a", "an"):
-            before = (*before[:-1], "an" if new[0][0].lower() in "aeiou" else "a")
+            before = (*before[:-1], article_for(new[0]))
         longest = self._style.manifest.architecture.longest_segment
         return (*before, *new, *after), resize(
             self._style.templates[use.sentence], use.noun, len(new), longest

@@ -9,7 +9,7 @@ from rasa_s2stemp.models.ngram import NGramModel
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.shapes import Noun, shape
 from rasa_s2stemp.text.tokens import wording
-from rasa_s2stemp.text.words import is_content, stem
+from rasa_s2stemp.text.words import article_for, is_content, stem
 
 _SHAPE_ORDER = 5
 
@@ -22,8 +22,8 @@ class Fluency:
         self._shape_grams = {gram for known in self._shapes for gram in _windows(known)}
 
     def accepts(self, tokens: Sequence[str], nouns: Sequence[Noun]) -> bool:
-        """Whether a new sentence is worth ranking: no stutter, and every stretch has a known shape."""
-        return self._shape_grams.issuperset(_windows(shape(tokens, nouns))) and not _stutters(tokens)
+        """Whether a new sentence is worth ranking: every stretch has a known shape, and nothing slips."""
+        return self._shape_grams.issuperset(_windows(shape(tokens, nouns))) and not _slips(tokens)
 
     def measure(self, tokens: Sequence[str], nouns: Sequence[Noun]) -> dict[str, float]:
         ids = self._vocabulary.encode(tokens)
@@ -43,13 +43,13 @@ def _windows(kinds: tuple[str, ...]) -> list[tuple[str, ...]]:
     return [padded[start : start + _SHAPE_ORDER] for start in range(len(kinds))]
 
 
-def _stutters(tokens: Sequence[str]) -> bool:
-    """Whether it says a content word twice, or two words in a row twice, or one word twice in a row."""
+def _slips(tokens: Sequence[str]) -> bool:
+    """Whether it repeats a content word, a pair of words or the word before, or mixes up "a" and "an"."""
     words = wording(tokens)
     content = [stem(word) for word in words if is_content(word)]
     bigrams = list(pairwise(words))
     return (
         len(set(content)) < len(content)
         or len(set(bigrams)) < len(bigrams)
-        or any(a == b for a, b in bigrams)
+        or any(a == b or (a in ("a", "an") and a != article_for(b)) for a, b in bigrams)
     )

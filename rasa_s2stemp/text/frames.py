@@ -32,7 +32,8 @@ def find_frames(
         for noun in found:
             start, end, kind = noun
             fits = end - start <= LONGEST_PHRASE and "'" not in words[end - 1]
-            if fits and all(start <= fact < end for fact in facts):
+            named = kind.endswith(("name", "modifier"))
+            if fits and all(named and start <= fact < end for fact in facts):
                 before = ["a" if word == "an" else word for word in words[:start]]
                 frames[(*before, kind, *words[end:])].append(Use(index, noun, " ".join(words[start:end])))
     return [uses[:_MOST_USES] for uses in sorted(frames.values(), key=len, reverse=True)[:MOST_FRAMES]]

@@ -54,7 +54,7 @@ def shape(tokens: Sequence[str], nouns: Sequence[Noun]) -> tuple[str, ...]:
     kinds = [part_of_speech(token) if is_content(token) else token.lower() for token in tokens]
     for start, end, kind in reversed(nouns):
         kinds[start:end] = [kind]
-    return tuple(kinds)
+    return tuple("a" if kind == "an" else kind for kind in kinds)
 
 
 def _names(tokens: Sequence[str], language: str) -> list[bool]:

@@ -32,6 +32,7 @@ _NOT_NAMES = frozenset(
         "福利 马拉松 夏令营 小家伙 长跑 新鲜 小姐 老公"
     ).split()
 )
+_VOWEL_SOUND = re.compile(r"(?!uni[^mn]|u[bkrst][aeiou]|u[ks]a?$|eu|one\b)[aeiou]|hour|hon[eo]|heir")
 _CONTENT_TAGS = ("NN", "VB", "JJ", "FW", "CD", *"nvailjs")
 
 
@@ -57,6 +58,10 @@ def _function_words() -> frozenset[str]:
 def bare(token: str) -> str:
     """The word in lower case, without a possessive or contraction: "Ann's" gives "ann"."""
     return _CLITIC.sub("", token.lower())
+
+
+def article_for(token: str) -> str:
+    return "an" if _VOWEL_SOUND.match(token.lower()) else "a"
 
 
 @lru_cache(maxsize=65536)

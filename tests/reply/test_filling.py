@@ -28,6 +28,8 @@ def test_a_whole_name_takes_the_place_of_a_name(pipeline):
 
 def test_the_article_agrees(pipeline):
     assert {"Is it an orchestra?", "Is it a big orchestra?"} <= offered(pipeline, "I joined the orchestra")
+    texts = offered(pipeline, "I joined the union")
+    assert "Is it a union?" in texts and "Is it an union?" not in texts
 
 
 @settings(derandomize=True)

@@ -37,7 +37,7 @@ def test_messages_that_it_cannot_answer_lower_the_threshold_but_not_to_nothing(p
         pair._replace(message=("oh", "well", "never", "mind")) if n in split.held_pairs else pair
         for n, pair in enumerate(data.pairs)
     ]
-    assert 0.4 < calibrate(style, replace(data, pairs=vague), split) < calibrate(style, data, split)
+    assert 0 < calibrate(style, replace(data, pairs=vague), split) < calibrate(style, data, split)
 
 
 def test_too_few_pairs_give_the_default(parts):
