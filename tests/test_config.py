@@ -17,6 +17,9 @@ from rasa_s2stemp.errors import ConfigError
         ({"corpus": "a", "threshold": float("nan")}, "from 0 to 1"),
         ({"corpus": "a", "seed": True}, "whole number"),
         ({"corpus": "a", "bundle_encoder": "maybe"}, "true or false"),
+        ({"corpus": "a", "max_minutes": 0}, "above 0"),
+        ({"corpus": "a", "max_minutes": "10m"}, "number of minutes"),
+        ({"model": "a"}, "use 'init_from'"),
         ({"corpus": ["a"]}, "must be text"),
         ({"pairs": "a"}, "needs 'corpus'"),
         ("a.txt", "needs settings such as"),
@@ -33,6 +36,8 @@ def test_a_mistake_in_a_style_is_named(settings, message):
         ({"style": {}}, "Did you mean 'styles'"),
         ({"styles": ["question"]}, "needs 'styles'"),
         ({"styles": {"question": {"corpus": "a"}}, "suggest": ["qestion"]}, "Did you mean 'question'"),
+        ({"styles": {"question": {"model": "a", "corpus": "b"}}}, "can't have 'corpus'"),
+        ({"styles": {"question": {"model": "a", "threshold": 2}}}, "from 0 to 1"),
         ({"styles": {1: {"corpus": "a"}}}, "name is text"),
     ],
 )
@@ -55,3 +60,10 @@ def test_keys_beside_styles_apply_to_each_unless_it_has_its_own():
     assert [style.seed for style in config.styles] == [1, 2]
     assert config.styles[1].reply.blocked_words == ("darn",)
     assert config.suggest == ("a",)
+
+
+def test_a_trained_style_takes_only_the_shared_keys_that_act_at_reply_time():
+    styles = {"a": {"model": "m", "threshold": 0.2}}
+    config = parse_component({"seed": 1, "blocked_words": "darn", "threshold": 0.9, "styles": styles})
+    [ready] = config.ready
+    assert (config.styles, ready.reply) == ((), {"blocked_words": ("darn",), "threshold": 0.2})

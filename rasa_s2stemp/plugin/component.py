@@ -19,7 +19,7 @@ from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from rasa_s2stemp.config import ReadyStyle, parse_component
-from rasa_s2stemp.errors import S2STempError
+from rasa_s2stemp.errors import ModelError, S2STempError
 
 logger = logging.getLogger(__name__)
 
@@ -126,5 +126,11 @@ def _adopt(ready: ReadyStyle, model: Path) -> None:
 
     with open_style(ready.model, ready.name) as folder:
         # Loading it shows now, not when the bot starts, if it is damaged or its encoder is missing.
-        copy_style(folder, model, ready.name, replace(Style.load(folder).manifest.reply, **ready.reply))
+        manifest = Style.load(folder).manifest
+        if manifest.name != ready.name and folder != ready.model:
+            raise ModelError(
+                f"{ready.model} has no style {ready.name!r}, only {manifest.name!r}. To use that one under "
+                "another name, give its own folder as 'model'."
+            )
+        copy_style(folder, model, ready.name, replace(manifest.reply, **ready.reply))
     logger.info("Style %r is taken from %s.", ready.name, ready.model)

@@ -59,7 +59,7 @@ class Tuner:
         )
 
     def step(self, batch: Batch) -> None:
-        self.optimisers[0].step(lambda: self._policy_loss(batch))
+        self.optimisers[0].step(lambda: self.policy_loss(batch))
         self.contest.discriminator.train()
         self.optimisers[1].step(lambda: self.contest.shared_discriminator_loss(batch))
         self.contest.discriminator.eval()
@@ -70,7 +70,8 @@ class Tuner:
         sampled = sample(generator, generator.encode(messages), plan, recipe.top_words, recipe.rollouts)
         return sampled[0], word_rewards(self.contest.discriminator, messages.words, sampled, recipe.rollouts)
 
-    def _policy_loss(self, batch: Batch) -> Tensor:
+    def policy_loss(self, batch: Batch) -> Tensor:
+        """This process's part of the generator's loss."""
         run, generator, extended = self.contest.run, self.contest.generator, self.contest.recipe.extended
         own = run.team.own(len(batch.replies))
         messages, plan = batch.rows(own).messages, self.contest.plan(batch).rows(own)

@@ -11,14 +11,18 @@ from rasa_s2stemp.models.prior import Prior
 from rasa_s2stemp.models.softmax import TwoLevelSoftmax
 from rasa_s2stemp.text.vocabulary import START
 from tests.models.enumeration import path_score, segmentations
+from training.bench import plain
 
 WORDS = 11
 
 
-@pytest.fixture
-def prior():
+@pytest.fixture(params=["narrow", "wide"])
+def prior(request):
+    """Each size has a fast form of its own."""
     torch.manual_seed(0)
-    return Prior(Architecture(3, 3, 5, 6, 8, 2), WORDS).requires_grad_(False)
+    prior = Prior(Architecture(3, 3, 5, 6, 8, 2), WORDS).requires_grad_(False)
+    prior.wide = request.param == "wide"
+    return prior
 
 
 def plain_emission(prior, segment, state):
@@ -59,6 +63,36 @@ def test_the_fast_form_is_the_plain_model_under_phrase_constraints(prior):
         )
         assert totals[row].item() == pytest.approx(scores.logsumexp(0).item(), abs=1e-4)
         assert templates[row] == paths[scores.argmax()]
+
+
+@pytest.mark.parametrize(
+    ("sentences", "starts"),
+    [
+        ([(4, 5, 6, 4, 5, 10), (4, 5, 7, 4), (9, 9, 9)], [[1, 1, 0, 1, 1, 1], [1, 0, 1, 1], [1, 1, 1]]),
+        ([(4, 5, 6), (4, 5, 6)], [[1, 0, 0], [1, 0, 0]]),
+        ([(4, 5), (8,)], [[1, 1], [1]]),
+    ],
+    ids=["shared prefixes", "one segment", "shorter than a segment"],
+)
+def test_the_fast_form_has_the_direct_forms_gradients(prior, sentences, starts):
+    parameters = list(prior.requires_grad_().parameters())
+    fast = prior.log_likelihood(pad(sentences), pad(starts).bool()).sum()
+    direct = sum(
+        plain.log_likelihood(prior, torch.tensor(words), torch.tensor(allowed).bool())[0]
+        for words, allowed in zip(sentences, starts, strict=True)
+    )
+    torch.testing.assert_close(fast, direct)
+    torch.testing.assert_close(
+        *(torch.autograd.grad(total, parameters, materialize_grads=True) for total in (fast, direct))
+    )
+
+
+def test_bfloat16_only_rounds(prior):
+    words = torch.randint(4, WORDS, (8, 9))
+    exact = prior.log_likelihood(words, words > 0)
+    with torch.autocast("cpu", torch.bfloat16):
+        halved = prior.log_likelihood(words, words > 0)
+    torch.testing.assert_close(halved, exact, rtol=0.005, atol=0)
 
 
 def test_transitions_are_normalised_and_never_stay(prior):

@@ -1,6 +1,7 @@
 """The component under the real `rasa` command, and real conversations over HTTP."""
 
 import json
+import shutil
 import subprocess
 import sys
 import urllib.request
@@ -135,27 +136,47 @@ def test_a_conversation_through_the_rest_channel(bot, where, monkeypatch):
         assert say("/restart") == []
 
 
-def test_only_a_changed_corpus_is_trained_again(bot):
+def test_only_a_changed_corpus_is_trained_again_and_finetune_starts_from_the_earlier_model(bot):
     write_nlu(bot, KEYWORDS | {"greet": "hi"})
-    output = rasa(bot, "train", "--out", "later", "--finetune", "models/first.tar.gz")
-    assert (output.count("is unchanged"), output.count("trained in")) == (2, 0)
-
     with (bot / "styles/question.txt").open("a") as corpus:
         corpus.write("Which telescope did you buy?\n")
-    output = rasa(bot, "train", "--out", "later")
-    assert "'question': trained in" in output
+    shutil.move(bot / ".rasa", bot / "set aside")  # as on another machine
+    output = rasa(bot, "train", "--out", "later", "--finetune", "models/first.tar.gz")
+    shutil.copytree(bot / "set aside/s2stemp", bot / ".rasa/s2stemp", dirs_exist_ok=True)
+    assert "'question': fine-tuning the trained style 'question'" in output
     assert "'positive' is unchanged" in output
+    assert output.count("trained in") == 1
     assert (
         Responder.load(bot / "later").reply("I got a telescope", style="question").text
         == "Which telescope did you buy?"
     )
 
 
-def test_rasa_train_nlu_stores_the_styles_with_their_current_reply_settings(bot):
-    write_config(bot, blocked_words=["going", "helping"])
+def test_rasa_train_nlu_stores_cached_and_ready_styles_with_their_current_reply_settings(bot, trained_dir):
+    styles = {
+        "question": toy.write(bot / "styles", "question"),
+        "positive": {"model": str(trained_dir)},
+        "curious": {"model": str(trained_dir / "question")},
+    }
+    write_config(bot, styles=styles, blocked_words=["going", "helping"])
     assert "trained in" not in rasa(bot, "train", "nlu", "--out", "nlu")
-    reply = Responder.load(bot / "nlu").reply("I am working on the exam", style="question")
-    assert reply.text == "What do you enjoy about the exam?"
+    responder = Responder.load(bot / "nlu")
+    replies = {style: responder.reply("I am working on the exam", style=style).text for style in styles}
+    assert replies["question"] == replies["curious"] == "What do you enjoy about the exam?"
+    assert replies["positive"] in [pattern.format("exam") for pattern in toy.PATTERNS["positive"]]
+
+
+def test_a_model_that_lacks_the_style_does_not_lend_another(tmp_path, trained_dir):
+    from rasa.engine.storage.local_model_storage import LocalModelStorage
+    from rasa.engine.storage.resource import Resource
+    from rasa.shared.exceptions import InvalidConfigException
+
+    from rasa_s2stemp import S2STempComponent
+
+    shutil.copytree(trained_dir / "question", tmp_path / "model/question")
+    config = {"styles": {"positive": {"model": str(tmp_path / "model")}}}
+    with pytest.raises(InvalidConfigException, match="no style 'positive', only 'question'"):
+        S2STempComponent(config, LocalModelStorage(tmp_path), Resource("styles")).train(None)
 
 
 def test_a_mistyped_key_stops_training_with_a_suggestion(bot):

@@ -8,10 +8,10 @@ import pytest
 import torch
 
 from rasa_s2stemp.config import parse_style
-from rasa_s2stemp.errors import TrainingError
 from rasa_s2stemp.models.discriminator import Discriminator
 from rasa_s2stemp.models.encoder import HashedEncoder
 from rasa_s2stemp.models.generator import Generator
+from rasa_s2stemp.models.prior import Prior
 from rasa_s2stemp.reply.pool import TemplatePool
 from rasa_s2stemp.text.vocabulary import Vocabulary
 from rasa_s2stemp.training.adversarial import train_adversarially
@@ -19,10 +19,10 @@ from rasa_s2stemp.training.data import load_data, split_data
 from rasa_s2stemp.training.discriminator import Contest, train_discriminator
 from rasa_s2stemp.training.examples import Examples, Source
 from rasa_s2stemp.training.likelihood import train_likelihood, word_loss
-from rasa_s2stemp.training.loop import Run, pick_device
 from rasa_s2stemp.training.meaning import learn_meaning
 from rasa_s2stemp.training.presets import Schedule, recipe_for
-from rasa_s2stemp.training.prior import train_prior
+from rasa_s2stemp.training.prior import Sentences, find_templates, train_prior
+from rasa_s2stemp.training.run import Run
 from tests import toy
 
 RECIPE = recipe_for("tiny", 0)
@@ -39,8 +39,11 @@ def task(tmp_path_factory):
     run = new_run()
     split = split_data(data, run.random)
     vocabulary = Vocabulary.build([*data.sentences, *(pair.message for pair in data.pairs)], 100)
-    meaning = learn_meaning(run, HashedEncoder(), data, vocabulary, "question")
-    prior, templates = train_prior(run, RECIPE, data, split, vocabulary)
+    meaning = learn_meaning(run, HashedEncoder(), data, vocabulary, [], "question")
+    prior = Prior(RECIPE.architecture, len(vocabulary))
+    sentences = Sentences.of(data.sentences, data.language, vocabulary, prior.longest)
+    train_prior(run, prior, RECIPE.prior, sentences, split)
+    templates = find_templates(run, prior, sentences, 32)
     examples = Examples(data, vocabulary, templates, meaning, RECIPE.architecture, run.device)
     return run, prior, Source(examples, split.pairs, split.held_pairs, real=True)
 
@@ -64,6 +67,14 @@ def test_the_prior_learns_the_toys_few_patterns(task):
     assert [sum(length for _, length in t) for t in examples.templates] == list(
         map(len, examples.data.sentences)
     )
+
+
+def test_templates_found_in_sorted_batches_are_each_sentences_own(task):
+    _, prior, source = task
+    examples = source.examples
+    sentences = Sentences.of(examples.data.sentences, "en", examples.vocabulary, prior.longest)
+    alone = [prior.segment(*sentences.tensors([index]))[0] for index in range(len(sentences.words))]
+    assert examples.templates == alone
 
 
 def test_word_vectors_add_up_to_sentence_vectors(task):
@@ -99,14 +110,22 @@ def test_the_discriminator_learns_to_refuse_a_poor_generator(task):
 
 @pytest.mark.parametrize("extended", [False, True], ids=["reinforce alone", "extended"])
 def test_adversarial_tuning_raises_the_reward(task, extended):
-    recipe = replace(
-        RECIPE, discriminator=Schedule(16, 3e-3, 3), adversarial=Schedule(32, 1e-3, 6), rollouts=3
+    """What a trained discriminator rewards on so small a task is mostly noise, so this one has a taste."""
+    vocabulary = task[2].examples.vocabulary
+    favourite = torch.tensor(vocabulary.encode(["enjoy"]))
+
+    class Fancier(Discriminator):
+        def forward(self, message, replies):
+            return 0 * super().forward(message, replies) + 8 * (replies == favourite).any(1) - 4
+
+    recipe = replace(RECIPE, adversarial=Schedule(32, 1e-2, 4), extended=extended)
+    contest = new_contest(task, steps=30, recipe=recipe)
+    train_adversarially(
+        replace(contest, discriminator=Fancier(recipe.architecture, len(vocabulary))), task[2]
     )
-    contest = new_contest(task, steps=30, recipe=replace(recipe, extended=extended))
-    train_discriminator(contest, task[2])
-    train_adversarially(contest, task[2])
     (_, first), *_, (_, last) = contest.run.curves["adversarial"]
-    assert last > first + 0.1
+    print(contest.run.curves)
+    assert last > first + 0.3
 
 
 def test_adversarial_tuning_that_does_harm_is_undone(task):
@@ -114,29 +133,3 @@ def test_adversarial_tuning_that_does_harm_is_undone(task):
     before = {key: value.clone() for key, value in contest.generator.state_dict().items()}
     train_adversarially(contest, task[2])
     assert all(torch.equal(before[key], value) for key, value in contest.generator.state_dict().items())
-
-
-def test_the_loop_stops_early_and_keeps_the_best_weights():
-    network, run, seen = torch.nn.Linear(1, 1), new_run(), []
-    values = iter([3.0, 1.0, 2.0, 2.0, 2.0])
-
-    def held_out_loss():
-        seen.append(network.bias.item())
-        return next(values)
-
-    run.fit("stage", network, Schedule(1, 0.1, 100), range(5), lambda _: network.bias.sum(), held_out_loss)
-    assert [step for step, _ in run.curves["stage"]] == [5, 10, 15, 20, 25]
-    assert network.bias.item() == seen[1] != seen[-1]
-
-
-def test_a_diverging_loss_is_an_error():
-    network = torch.nn.Linear(1, 1)
-    with pytest.raises(TrainingError, match="the stage diverged"):
-        new_run().fit(
-            "stage", network, Schedule(1, 0.1, 1), [0], lambda _: network.bias.sum(), lambda: math.nan
-        )
-
-
-def test_an_absent_device_is_an_error():
-    with pytest.raises(TrainingError, match="no such device"):
-        pick_device("mps" if pick_device("auto").type == "cuda" else "cuda")

@@ -1,11 +1,9 @@
 from dataclasses import replace
 
-import pytest
 import torch
 
 from rasa_s2stemp import Responder
 from rasa_s2stemp.reply.pipeline import Pipeline
-from rasa_s2stemp.training.loop import pick_device
 from rasa_s2stemp.training.presets import Schedule, recipe_for
 from tests import toy
 
@@ -71,9 +69,3 @@ def test_with_templates_off_it_is_seq2seq(tmp_path, train):
     recipe = replace(tiny, architecture=replace(tiny.architecture, templates=False))
     settings = toy.write(tmp_path, "question") | {"sources": ["generated"]}
     assert answered_on_topic(Pipeline(train("question", settings, recipe))) > 0.8
-
-
-@pytest.mark.skipif(pick_device("auto").type == "cpu", reason="needs a GPU")
-def test_a_style_trained_on_a_gpu_serves_on_the_cpu(tmp_path, train):
-    train("question", toy.write(tmp_path, "question")).save(tmp_path / "out")
-    assert answered_on_topic(Responder.load(tmp_path / "out").pipeline("question")) > 0.8

@@ -25,7 +25,7 @@ def log_likelihood(prior: Prior, words: Tensor, starts: Tensor) -> Tensor:
     from_input = torch.cat([cell.from_state.weight, cell.from_word.weight], 1)
     hidden = from_input.new_zeros(length, states, cell.words.embedding_dim)
     previous, total, scores = torch.full_like(words, START), hidden.new_zeros(length, states), []
-    for extent in range(prior.longest):
+    for extent in range(min(prior.longest, length)):
         targets = words[extent:]
         count = len(targets)
         embedded = cell.words(previous[:count, None]).expand(-1, states, -1)

@@ -1,0 +1,58 @@
+"""What each of test_team's processes does. It leaves what it found in a folder named after its rank."""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from unittest import mock
+
+import pytest
+import torch
+
+from rasa_s2stemp.errors import TrainingError
+from rasa_s2stemp.training.presets import Schedule
+from rasa_s2stemp.training.team import joined
+from tests.training import brief
+
+
+def gradients(settings, extended):
+    """Those of each update of a training that is free of chance and of rounding to bfloat16.
+
+    The rate is 0, or Adam would magnify the rounding. An epoch of the corpus ends in a batch of one.
+    """
+    still = {stage: Schedule(41 if stage == "prior" else 13, 0, 9, most_steps=3) for stage in brief.STAGES}
+    recipe = replace(brief.RECIPE, **still, dropout=0, top_words=1, extended=extended)
+    if not extended:
+        recipe = replace(recipe, architecture=replace(recipe.architecture, informed=False, copying=False))
+    found = []
+
+    def record(parameters, _):
+        found.append([parameter.grad.clone() for parameter in parameters])
+
+    with (
+        mock.patch("torch.nn.utils.clip_grad_norm_", record),
+        mock.patch("rasa_s2stemp.training.devices.has_bfloat16", return_value=False),
+    ):
+        brief.train(settings, recipe=recipe)
+    return found
+
+
+def main(folder, settings):
+    with joined("cpu") as team:
+        own = folder / str(team.rank)
+        own.mkdir()
+        found = {extended: gradients(settings, extended) for extended in (False, True)}
+        found["whole"] = brief.weights(brief.train(settings))
+        for updates in (10, 20):
+            with brief.watched(stop_after=updates), pytest.raises(KeyboardInterrupt):
+                brief.train(settings, own / "checkpoints")
+        with brief.watched() as updates:
+            found["resumed"] = brief.weights(brief.train(settings, own / "checkpoints"))
+        found["updates"] = len(updates)
+        with pytest.raises(TrainingError) as refusal:
+            brief.train(settings | {"seed": team.rank})
+        torch.save(found | {"refusal": str(refusal.value)}, own / "found.pt")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), json.loads(sys.argv[2]))

@@ -1,0 +1,58 @@
+"""Two real processes, on the CPU."""
+
+import json
+
+import pytest
+import torch
+
+from rasa_s2stemp import Responder
+from tests import toy
+from tests.training import brief, teammate
+from tests.training.commands import torchrun, train_arguments
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, pytestconfig):
+    folder = tmp_path_factory.mktemp("team")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(pytestconfig.rootpath)
+        torchrun("-m", "tests.training.teammate", str(folder), json.dumps(toy.write(folder, "question")))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def found(folder):
+    return [torch.load(folder / rank / "found.pt", weights_only=True) for rank in "01"]
+
+
+@pytest.mark.parametrize("extended", [False, True], ids=["paper", "extended"])
+def test_every_stage_has_the_gradients_of_one_process(found, settings, extended):
+    alone = teammate.gradients(settings, extended)
+    assert len(alone) == 3 * (5 + extended)
+    for process in found:
+        torch.testing.assert_close(process[extended], alone, rtol=1e-3, atol=1e-5)
+
+
+def test_both_end_with_the_same_weights_whether_interrupted_or_not(found):
+    for process in found:
+        assert process["updates"] == brief.UPDATES - 30
+        for kind in ("whole", "resumed"):
+            torch.testing.assert_close(process[kind], found[0]["whole"], rtol=0, atol=0)
+
+
+def test_only_the_first_writes(folder):
+    assert list(folder.glob("0/checkpoints/*/*"))
+    assert not (folder / "1/checkpoints").exists()
+
+
+def test_processes_with_different_settings_refuse_to_train(found):
+    assert all("differ in their data or settings" in process["refusal"] for process in found)
+
+
+def test_the_command_under_torchrun(tmp_path, settings):
+    output = torchrun("-m", "rasa_s2stemp", *train_arguments(tmp_path, settings | {"sources": "generated"}))
+    assert (output.count("in 2 processes"), output.count("Saved")) == (1, 1)
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["question"]
+    responder = Responder.load(tmp_path / "out")
+    replies = [responder.reply(message, style="question").text or "" for message in toy.MESSAGES]
+    assert sum(thing in reply for thing, reply in zip(toy.THINGS, replies, strict=True)) > 12
