@@ -13,7 +13,7 @@ import sys
 import time
 import urllib.request
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -31,18 +31,23 @@ ENVIRONMENT = {
     "TF_CPP_MIN_LOG_LEVEL": "3",
     "NO_PROXY": ",".join(filter(None, ["127.0.0.1", os.environ.get("NO_PROXY")])),
 }
+# Importing Sanic turns on every library's deprecation warnings, whatever PYTHONWARNINGS says.
+QUIET_RASA = (
+    "import sanic, warnings; warnings.simplefilter('ignore', DeprecationWarning); "
+    "from rasa.__main__ import main; main()"
+)
 HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @contextmanager
 def running(
-    module: str, *arguments: str, bot: Path = BOT, log: Path | None = None, calendar: Path | None = None
+    *arguments: str, bot: Path = BOT, log: Path | None = None, calendar: Path | None = None
 ) -> Iterator["subprocess.Popen[bytes]"]:
-    """Run a module in the bot's folder. It and its children end with the block."""
+    """Run Python in the bot's folder. It and its children end with the block."""
     with ExitStack() as stack:
         output = stack.enter_context(log.open("wb")) if log else None
         process = subprocess.Popen(
-            [sys.executable, "-m", module, *arguments],
+            [sys.executable, *arguments],
             cwd=bot,
             env=ENVIRONMENT | ({"MEETINGS_CALENDAR": str(calendar)} if calendar else {}),
             stdin=subprocess.DEVNULL,
@@ -77,7 +82,7 @@ def wait_for(url: str, process: "subprocess.Popen[bytes]", log: Path) -> None:
 
 def train(bot: Path) -> None:
     print("Training. The first time takes a few minutes; later runs reuse the styles.", flush=True)
-    with running("rasa", "train", "--fixed-model-name", "demo", bot=bot) as process:
+    with running("-c", QUIET_RASA, "train", "--fixed-model-name", "demo", bot=bot) as process:
         if process.wait():
             sys.exit("Training failed.")
 
@@ -102,7 +107,9 @@ def start_servers(stack: ExitStack, bot: Path, calendar: Path | None = None) -> 
     }
     processes = {
         name: stack.enter_context(
-            running(*command, "--port", ports[name], bot=bot, log=logs / f"{name}.log", calendar=calendar)
+            running(
+                "-m", *command, "--port", ports[name], bot=bot, log=logs / f"{name}.log", calendar=calendar
+            )
         )
         for name, command in commands.items()
     }
@@ -135,6 +142,8 @@ def play(rasa: str, bot: Path) -> None:
 
 
 def chat(rasa: str, bot: Path) -> None:
+    with suppress(ImportError):
+        import readline  # noqa: F401  (gives `input` line editing and history)
     print("Book a meeting, or tell the bot about your day. Ctrl-D or /stop ends the chat.")
     try:
         while (message := input("you> ").strip()) != "/stop":
