@@ -21,7 +21,8 @@ MAX_FILE_BYTES = 200_000_000
 _SUFFIXES = (".txt", ".csv", ".tsv", *JSON_SUFFIXES, *YAML_SUFFIXES)
 _OFFICE_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".rtf", ".pdf")
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # `rasa shell` prints them even into a file
+_COLOUR_CODE = re.compile(r"(?:\x1b|\\u001b)\[[\d;]*m")  # `rasa shell` prints them even into a file
+_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # around what was pasted from a chat or a README
 
 
 class Row(NamedTuple):
@@ -44,7 +45,8 @@ def read_text(path: Path) -> str:
     ).best()
     if match is None or "\0" in str(match):
         raise DataError(f"{path} is not a text file in a known encoding. Save it as UTF-8 text.")
-    return _COLOUR_CODE.sub("", str(match)).replace("\r\n", "\n").replace("\r", "\n")
+    text = str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return _CODE_FENCE.sub("", _COLOUR_CODE.sub("", text))
 
 
 def find_files(path: Path) -> tuple[list[Path], list[Path]]:

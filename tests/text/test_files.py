@@ -55,6 +55,8 @@ def test_chinese_encodings(tmp_path, encoding):
     [
         ("a.txt", "\n Well, why?  \n\nWho else?"),
         ("a.txt", "\x1b[94mWell, why?\x1b[0m\nWho else?"),
+        ("a.txt", "```text\r\nWell, why?\r\nWho else?\r\n```"),
+        ("a.jsonl", '```json\n"\\u001b[94mWell, why?\\u001b[0m"\n"Who else?"\n```\n'),
         ("a.csv", '"Well, why?"\nWho else?\n'),
         ("a.txt", "Sentence\n- Well, why?\n2. Who else?"),
         ("a.txt", 'id\tText\n1\t"Well, why?"\n2\tWho else?'),
