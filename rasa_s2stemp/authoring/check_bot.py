@@ -1,19 +1,19 @@
 """Checking that a bot's config, endpoints, domain and dialogues fit together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rasa_s2stemp.authoring.bot import Bot
 from rasa_s2stemp.authoring.findings import Finding
-from rasa_s2stemp.authoring.project import CONFIG, ENDPOINTS, is_our_nlg, read_document
-from rasa_s2stemp.config import StyleConfig
+from rasa_s2stemp.authoring.project import CONFIG, ENDPOINTS, is_our_nlg, read_document, style_names
+from rasa_s2stemp.config import ComponentConfig
 from rasa_s2stemp.errors import did_you_mean
 
 
-def check_bot(bot: Bot, styles: Sequence[StyleConfig]) -> Iterator[Finding]:
-    names = [style.name for style in styles]
+def check_bot(bot: Bot, settings: ComponentConfig) -> Iterator[Finding]:
+    names = style_names(settings)
     styled = {response: asked for response in bot.responses if (asked := bot.styles_of(response))}
     yield Finding("fact", f"Responses that ask for a style: {len(styled):,} of {len(bot.responses):,}.")
-    if not styles:
+    if not names:
         yield Finding("error", f"The pipeline in {CONFIG} has no S2STempComponent. `s2stemp init` adds it.")
     for response, asked in styled.items():
         for style in asked:
@@ -23,7 +23,12 @@ def check_bot(bot: Bot, styles: Sequence[StyleConfig]) -> Iterator[Finding]:
                     f"Response {response!r} asks for the style {style!r}, which {CONFIG} lacks. "
                     + did_you_mean(style, names),
                 )
-    yield from _questions_before_forms(bot, {style.name for style in styles if style.check == "question"})
+    for ready in settings.ready:
+        if not ready.model.exists():
+            yield Finding("error", f"Style {ready.name!r} has the model {ready.model}, which doesn't exist.")
+    questions = {style.name for style in settings.styles if style.check == "question"}
+    questions |= {ready.name for ready in settings.ready if ready.name.lower() == "question"}
+    yield from _questions_before_forms(bot, questions)
 
     nlg = read_document(ENDPOINTS).get("nlg") if ENDPOINTS.exists() else None
     if styled and not nlg:

@@ -44,7 +44,7 @@ def plan_init(domain: Path | None = None) -> Plan:
     domain = project.require_domain(domain)
     bot, plan = Bot.read(domain), Plan()
 
-    styles = [style.name for style in project.styles_of(config)]
+    styles = project.style_names(project.settings_of(config))
     if not styles:
         styles = list(starter.STYLE_NAMES)
         _add_component(plan, config, language)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
 
-from rasa_s2stemp.config import StyleConfig, parse_component
+from rasa_s2stemp.config import ComponentConfig, parse_component
 from rasa_s2stemp.errors import ConfigError, DataError
 from rasa_s2stemp.text.files import visible_files
 from rasa_s2stemp.text.records import YAML_SUFFIXES, yaml_error
@@ -87,14 +87,18 @@ def component_of(config: Document) -> Document | None:
     return next((step for step in steps if str(step.get("name")).endswith("S2STempComponent")), None)
 
 
-def styles_of(config: Document) -> tuple[StyleConfig, ...]:
-    """The configured styles: none if the pipeline lacks the plugin. Raises ConfigError."""
+def settings_of(config: Document) -> ComponentConfig:
+    """The plugin's settings, with no styles if the pipeline lacks it. Raises ConfigError."""
     if (component := component_of(config)) is None:
-        return ()
+        return ComponentConfig(styles=(), suggest=())
     try:
-        return parse_component({key: _expanded(v) for key, v in component.items() if key != "name"}).styles
+        return parse_component({key: _expanded(v) for key, v in component.items() if key != "name"})
     except ConfigError as error:
         raise ConfigError(f"{CONFIG}: {error}") from None
+
+
+def style_names(settings: ComponentConfig) -> list[str]:
+    return [style.name for style in settings.styles] + [style.name for style in settings.ready]
 
 
 def _expanded(value: Any, depth: int = 2) -> Any:

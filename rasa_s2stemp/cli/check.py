@@ -60,15 +60,15 @@ def _of_bot(args: argparse.Namespace) -> Iterator[Section]:
     from rasa_s2stemp.authoring.check_bot import check_bot
     from rasa_s2stemp.nlg.options import REPLACE_REFUSED, review
 
-    styles = project.styles_of(project.read_config())
-    names = [style.name for style in styles]
+    settings = project.settings_of(project.read_config())
+    names = project.style_names(settings)
     if args.style not in (None, *names):
         raise ConfigError(f"{project.CONFIG} has no style {args.style!r}. {did_you_mean(args.style, names)}")
     findings, examples = [], []
     try:
         bot = Bot.read(project.require_domain(args.domain))
         examples = [example for group in bot.examples.values() for example in group]
-        findings += check_bot(bot, styles)
+        findings += check_bot(bot, settings)
         for fault in review(bot.responses, None):
             findings.append(Finding("warning" if fault.endswith(REPLACE_REFUSED) else "error", fault))
     except DataError as error:
@@ -76,7 +76,7 @@ def _of_bot(args: argparse.Namespace) -> Iterator[Section]:
 
     from rasa_s2stemp.authoring.check_style import check_style
 
-    for style in styles:
+    for style in settings.styles:
         if args.style in (None, style.name):
             yield f"Style {style.name!r}", check_style(style, examples)
     yield "Bot", findings

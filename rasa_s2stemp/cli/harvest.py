@@ -34,9 +34,8 @@ def run(args: argparse.Namespace) -> int:
     if not args.sources and project.find_domain(Path()) is None:
         raise DataError("There is no domain.yml or domain/ here. Name the files or folders to harvest.")
     sources = Sources(args.sources or [Path()])
-    configured = (
-        {s.name: s for s in project.styles_of(project.read_config())} if project.CONFIG.exists() else {}
-    )
+    config = project.read_config() if project.CONFIG.exists() else {}
+    configured = {style.name: style for style in project.settings_of(config).styles}
 
     from rasa_s2stemp.authoring.harvest import Harvest
     from rasa_s2stemp.reply.corpus import language_of

@@ -78,6 +78,18 @@ def test_the_domain_is_checked_against_the_config(s2stemp, edit, settings, code,
     assert "of the words in the bot's NLU examples" in out and "pizza" in out
 
 
+def test_styles_that_were_trained_elsewhere(s2stemp, edit):
+    styles = "{question: {model: trained}, positive: {model: trained}}"
+    edit("config.yml", "\n# Dialogue", f"- {{name: rasa_s2stemp.S2STempComponent, styles: {styles}}}\n#")
+    config = Path("config.yml").read_text()
+    assert s2stemp("init", "--yes")[0] == 0 and Path("config.yml").read_text() == config
+    code, out = s2stemp("check")
+    assert code == 1 and "has the model trained, which doesn't exist" in out
+    Path("trained").mkdir()
+    code, out = s2stemp("check")
+    assert code == 0 and "Responses that ask for a style: 2" in out
+
+
 def test_a_bot_that_is_not_wired_up(s2stemp):
     code, out = s2stemp("check")
     assert code == 1 and "has no S2STempComponent" in out
