@@ -127,6 +127,11 @@ nlu:
       - meeting with [Luca](person), [Amir](person) and [Kate](person) [on Friday](time)
       - we should schedule a meeting
       - organise a review with [the tutors](person)
+      - book a meeting with [Ben](person) about [parking permits](topic) in [the Noether Room](place)
+      - set up a meeting about [resit arrangements](topic) in [my office](place) [at 2](time)
+      - arrange a meeting with [Laura](person) to discuss [visa paperwork](topic) [on Thursday](time)
+      - schedule a meeting [on Monday](time) about [library opening hours](topic)
+      - book a call with [Priya](person) regarding [sabbatical cover](topic)
   - intent: book_talk
     examples: |
       - book a talk
@@ -188,6 +193,26 @@ nlu:
       - we should book a lecture on [set theory](topic)
       - add a talk by [Rachel](person) on [spectral methods](topic) [next Thursday](time)
       - book a seminar by [James](person) on [finite fields](topic) [tomorrow](time)
+      - arrange a seminar by [Noah](person) on [minimal surfaces](topic) in [the Ramanujan Room](place)
+      - book a lecture by [Fatima](person) on [tiling problems](topic) in [room 101](place) [on Tuesday](time)
+      - set up a talk by [Thomas](person) on [error-correcting codes](topic) in [Gauss](place)
+      - add a talk by [Aisha](person) on [voting systems](topic)
+      - can you book a talk by [Samuel](person) on [wave equations](topic) at [the Euler Room](place)?
+      - schedule a seminar on [sphere packing](topic) in [the lecture theatre](place)
+      - book a talk on [continued fractions](topic) in [Noether](place) [at 2](time)
+      - I'd like a talk by [Dr Haddad](person) on [queueing networks](topic) [next Monday](time)
+      - put in a colloquium by [Carlos](person) on [symplectic geometry](topic) for [Thursday](time)
+      - book a talk on [origami](topic) by [Prof Silva](person)
+      - schedule a talk about [machine learning](topic) in [the Euler Room](place) [on Friday](time)
+      - organise a lecture by [Mei](person) about [the history of algebra](topic) in [Ramanujan](place)
+      - book a seminar [on Wednesday](time) on [percolation](topic)
+      - arrange a talk in [room 101](place) on [rational points](topic) by [Ivan](person)
+      - schedule a talk [next week](time) by [George](person) on [braid groups](topic)
+      - book a talk on [the Riemann hypothesis](topic) [on Monday at 3](time)
+      - [Kenji](person) is giving a seminar on [operator algebras](topic) [on Friday](time), can you book a room?
+      - please add a lecture on [numerical weather models](topic) by [Dr Moreau](person) in [the Gauss Lecture Theatre](place)
+      - book a talk by [maria](person) on [fractals](topic) in [the euler room](place)
+      - schedule a talk by [Daniel](person) on [integer partitions](topic) [at 4](time) in [Noether](place)
   - intent: list_meetings
     examples: |
       - list my meetings
