@@ -120,8 +120,13 @@ class Generator(nn.Module):
             features = self.merge(self.dropout(torch.cat([features, summary], 2)))
         return Readout(self.dropout(features), copy), State(segment, sentence[0])
 
-    def log_probs(self, memory: Memory, replies: Tensor, plan: Plan) -> Tensor:
-        """log P of each word of ``replies``, (B, T), given the ones before it. 0 at padding."""
+    def log_probs(
+        self, memory: Memory, replies: Tensor, plan: Plan, choices: Choices | None = None
+    ) -> Tensor:
+        """log P of each word of ``replies``, (B, T), given the ones before it. 0 at padding.
+
+        Given ``choices``, which must hold those words, the softmax is over them alone.
+        """
         previous = functional.pad(replies[:, :-1], (1, 0), value=START)
         readout, _ = self.decode(memory, self.begin(memory, len(replies)), previous, plan)
         real = replies != PAD
@@ -130,8 +135,13 @@ class Generator(nn.Module):
         def picked(values: Tensor) -> Tensor:
             return values.flatten(0, 1).index_select(0, places)
 
-        words, logits = picked(replies), self.output(picked(readout.features))
-        written = -functional.cross_entropy(logits, known(words, self.word_count), reduction="none")
+        words, features = picked(replies), picked(readout.features)
+        if choices is None:
+            logits, columns = self.output(features), known(words, self.word_count)
+        else:
+            logits = functional.linear(features, choices.weight, choices.bias)
+            columns = torch.searchsorted(choices.ids, words)
+        written = -functional.cross_entropy(logits, columns, reduction="none")
         if self.architecture.copying:
             copied = picked((readout.copy * (memory.words[:, None] == replies[:, :, None])).sum(2))
             share = (1 - picked(readout.copy.sum(2))).clamp(min=0) * (words < self.word_count)

@@ -6,14 +6,14 @@ from itertools import chain, islice, zip_longest
 from random import Random
 
 import torch
-from torch import Tensor
 
 from rasa_s2stemp.models.batches import Plan, unguided
 from rasa_s2stemp.models.generator import Memory
 from rasa_s2stemp.models.semimarkov import Template
 from rasa_s2stemp.reply.filling import MOST_FILLINGS, Filler, Filling
 from rasa_s2stemp.reply.guards import Guards
-from rasa_s2stemp.reply.message import Message
+from rasa_s2stemp.reply.index import Index
+from rasa_s2stemp.reply.message import NEIGHBOURS, Message
 from rasa_s2stemp.reply.pool import TemplatePool
 from rasa_s2stemp.reply.search import beam_search
 from rasa_s2stemp.store.style import Style
@@ -22,7 +22,6 @@ from rasa_s2stemp.text.tokens import fold, wording
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS, END
 from rasa_s2stemp.text.words import is_fact
 
-_NEIGHBOURS = 100  # looked at for each of the three searches
 _RETRIEVED = 24
 _GENERIC = 12
 _TEMPLATES = 24
@@ -30,7 +29,7 @@ _COMMON_TEMPLATES = 4
 _LONGEST_GENERATED = 12
 _BEAM = 3
 _PAPER_BEAM = 5
-_COMMON_WORDS = 600
+COMMON_WORDS = 600
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,8 @@ class Drafter:
         self._generic = torch.tensor(
             [index for index, found in enumerate(nouns) if not found], dtype=torch.long
         )
-        self._generic_vectors = style.meaning.sentences[self._generic]
+        self._generic_index = Index(style.meaning.sentences[self._generic])
+        self._index = Index(style.meaning.sentences)
         # The generator may write a name, number or date only by taking it from the message.
         self._free_words = torch.tensor(
             [
@@ -73,7 +73,7 @@ class Drafter:
             templates = list(dict.fromkeys(chain(common, own)))[:_TEMPLATES]
             # Only common words and the neighbours' are likely, and scoring the rest is most of the cost.
             words = style.vocabulary.encode(token for index in nearest for token in style.sentences[index])
-            words += range(min(_COMMON_WORDS, len(style.vocabulary)))
+            words += range(min(COMMON_WORDS, len(style.vocabulary)))
             drafts += self._generate(message, memory, templates, words, _BEAM)
         if "corpus" in sources:
             usable = (index for index in nearest if not guards.invents_fact(style.sentences[index]))
@@ -91,16 +91,17 @@ class Drafter:
 
     def _nearest(self, message: Message) -> list[int]:
         """In turn: sentences nearest to the message, to its expected reply, and its neighbours' replies."""
-        meaning, vector = self._style.meaning, message.vector
-        direct, expected = torch.stack([vector, message.expected]) @ meaning.sentences.T
-        lists = _top(direct), _top(expected), meaning.replies[_top(meaning.messages @ vector)]
+        lists = (
+            self._index.nearest(message.vector, NEIGHBOURS),
+            self._index.nearest(message.expected, NEIGHBOURS),
+            self._style.meaning.replies[message.neighbours],
+        )
         merged = chain.from_iterable(zip_longest(*(indices.tolist() for indices in lists)))
         return [index for index in dict.fromkeys(merged) if index is not None]
 
     def _fitting_generic(self, message: Message) -> list[int]:
         """Sentences with no topic are near to no message, but beat one on the wrong topic."""
-        fit = self._generic_vectors @ message.expected
-        return self._generic[_top(fit)[:_GENERIC]].tolist()
+        return self._generic[self._generic_index.nearest(message.expected, _GENERIC)].tolist()
 
     def _generate(
         self,
@@ -141,7 +142,3 @@ class Drafter:
 
     def _stored(self, index: int) -> Draft:
         return Draft(self._style.sentences[index], self._nouns[index], self._style.templates[index], index)
-
-
-def _top(scores: Tensor) -> Tensor:
-    return scores.topk(min(_NEIGHBOURS, len(scores))).indices

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
 import torch
 from torch import Tensor
@@ -10,7 +11,7 @@ from torch.nn import functional
 from rasa_s2stemp.models.batches import Plan, pad
 from rasa_s2stemp.models.generator import Memory
 from rasa_s2stemp.reply.clashes import Clashes
-from rasa_s2stemp.reply.drafts import Draft
+from rasa_s2stemp.reply.drafts import COMMON_WORDS, Draft
 from rasa_s2stemp.reply.fluency import Fluency
 from rasa_s2stemp.reply.forms import Forms
 from rasa_s2stemp.reply.message import Message
@@ -20,20 +21,22 @@ from rasa_s2stemp.text.tokens import wording
 from rasa_s2stemp.text.vocabulary import UNKNOWN
 from rasa_s2stemp.text.words import is_content, stem
 
-_PRECEDENTS = 20
-_DEFINITE = frozenset(("the", "your", "that", "their"))
+_PRECEDENTS = 3
 
 
 class Features:
     def __init__(self, style: Style, nouns: Sequence[Sequence[Noun]], fluency: Fluency) -> None:
         self._style, self._fluency, self._forms = style, fluency, Forms(style, nouns)
-        self._words = functional.normalize(style.meaning.words)
         self._centre = functional.normalize(style.meaning.sentences.mean(0), dim=0)
 
     def measure(self, message: Message, memory: Memory, drafts: Sequence[Draft]) -> dict[str, Tensor]:
         """Each feature's value for each draft."""
         clashes = Clashes(message.tokens, self._style.manifest.language)
-        said, nearness = set(map(stem, wording(message.tokens))), (self._words @ message.vector).tolist()
+        said = set(map(stem, wording(message.tokens)))
+        ids = [self._style.vocabulary.encode(draft.tokens) for draft in drafts]
+        used = list(set(chain.from_iterable(ids)))
+        cosines = functional.normalize(self._style.meaning.words[used]) @ message.vector
+        nearness = dict(zip(used, cosines.tolist(), strict=True))
         rows = [
             self._origin(message, draft)
             | self._grounding(draft, said, nearness)
@@ -44,9 +47,9 @@ class Features:
         columns = torch.tensor([list(row.values()) for row in rows], dtype=torch.float32).T
         return {
             **dict(zip(rows[0], columns, strict=True)),
-            **self._relevance(message, drafts),
+            **self._relevance(message, drafts, ids),
             **self._forms.measure(message.vector, drafts),
-            **self._networks(message, memory, drafts),
+            **self._likelihood(message, memory, drafts),
         }
 
     def _origin(self, message: Message, draft: Draft) -> dict[str, float]:
@@ -56,17 +59,16 @@ class Features:
             "filled": new and bool(filling),
             "frame": bool(filling),
             "frame_fit": filling.fit if filling else 0,
-            "frame_nearest": filling.nearest if filling else 0,
             "frame_uses": math.log(filling.uses) if filling else 0,
             "frame_focus": float(filling.phrase.vector @ message.vector) if filling else 0,
-            "frame_name": filling.phrase.kind.endswith("name") if filling else 0,
             "frame_bare": filling.phrase.kind == "singular" if filling else 0,
             "familiarity": 0 if draft.sentence is None else math.log(self._style.counts[draft.sentence]),
             "length": len(draft.tokens) / 10,
+            "no_pairs": not len(message.neighbours),
             "message_length": math.log(len(message.tokens)),
         }
 
-    def _grounding(self, draft: Draft, said: set[str], nearness: list[float]) -> dict[str, float]:
+    def _grounding(self, draft: Draft, said: set[str], nearness: dict[int, float]) -> dict[str, float]:
         """How the draft's content words stand to the message: repeated from it, near it, or from nowhere."""
         encode, tokens = self._style.vocabulary.encode, draft.tokens
         content = list(filter(is_content, wording(tokens)))
@@ -77,21 +79,18 @@ class Features:
             return sum(1 if w == UNKNOWN else 1 - min(max(nearness[w] / near, 0), 1) for w in words)
 
         return {
-            "takes_up": len(own) < len(content),
             "adds_nothing": bool(content) and not own,
-            "generic": not content,
             "no_noun": not draft.nouns,
             "repeated_words": len(content) - len(own),
             "foreign_words": distance(own, 0.4),
-            "foreign_nouns": len(foreign),
-            "foreign_definite": sum(tokens[noun.start - 1].lower() in _DEFINITE for noun in foreign),
             "foreign_noun_distance": distance(encode(tokens[noun.end - 1] for noun in foreign), 0.5),
-            "shared_noun": len(foreign) < len(draft.nouns),
         }
 
-    def _relevance(self, message: Message, drafts: Sequence[Draft]) -> dict[str, Tensor]:
+    def _relevance(
+        self, message: Message, drafts: Sequence[Draft], ids: list[list[int]]
+    ) -> dict[str, Tensor]:
         meaning = self._style.meaning
-        vectors = meaning.estimate([self._style.vocabulary.encode(draft.tokens) for draft in drafts])
+        vectors = meaning.estimate(ids)
         for row, draft in enumerate(drafts):
             if draft.sentence is not None:
                 vectors[row] = meaning.sentences[draft.sentence]
@@ -99,7 +98,8 @@ class Features:
                 vectors[row] = draft.filling.vector
         relevance = vectors @ message.vector
         # How much like the reply to a similar message it is. The padding stands in when there are no pairs.
-        nearness, pairs = (meaning.messages @ message.vector).topk(min(_PRECEDENTS, len(meaning.messages)))
+        pairs = message.neighbours[:_PRECEDENTS]
+        nearness = meaning.messages[pairs] @ message.vector
         likeness = (vectors @ meaning.sentences[meaning.replies[pairs]].T).clamp(min=0) ** 2
         precedents = functional.pad(likeness * nearness, (0, 1))
         return {
@@ -108,18 +108,18 @@ class Features:
             "expectation": vectors @ message.expected,
             "typicality": vectors @ self._centre,
             "precedent": precedents.amax(1),
-            "precedent_mean": precedents.mean(1) * 5,
-            "precedent_top": precedents[:, :3].amax(1),
-            "nearest_message": functional.pad(nearness, (0, 1)).amax().expand(len(drafts)),
         }
 
-    def _networks(self, message: Message, memory: Memory, drafts: Sequence[Draft]) -> dict[str, Tensor]:
+    def _likelihood(self, message: Message, memory: Memory, drafts: Sequence[Draft]) -> dict[str, Tensor]:
         style = self._style
         encode = message.words.encode if style.manifest.architecture.copying else style.vocabulary.encode
         replies = pad([encode(draft.tokens) for draft in drafts])
-        log_probs = style.generator.log_probs(memory, replies, Plan.of([draft.template for draft in drafts]))
+        # The softmax is over the common words and the drafts' own, as in the search.
+        common = torch.arange(min(COMMON_WORDS, len(style.vocabulary)))
+        choices = style.generator.choices(torch.cat([common, replies.flatten()]))
+        plan = Plan.of([draft.template for draft in drafts])
+        log_probs = style.generator.log_probs(memory, replies, plan, choices)
         return {
             "likelihood": log_probs.sum(1) / 10,
             "weakest_word": log_probs.amin(1) / 5,
-            "discriminator": style.discriminator(style.discriminator.read(memory.words), replies),
         }

@@ -8,17 +8,28 @@ from torch import Tensor
 from torch.nn import functional
 
 from rasa_s2stemp.models.semimarkov import Template
-from rasa_s2stemp.reply.message import MOST_PHRASES, Message, Phrase
+from rasa_s2stemp.reply.message import Message
 from rasa_s2stemp.store.style import Style
-from rasa_s2stemp.text.frames import Use, find_frames
-from rasa_s2stemp.text.shapes import Noun
+from rasa_s2stemp.text.frames import LONGEST_PHRASE, Use, find_frames
+from rasa_s2stemp.text.shapes import Noun, find_nouns
+from rasa_s2stemp.text.tokens import detokenize, fold
 from rasa_s2stemp.text.words import article_for, stem
 
+_MOST_PHRASES = 3
 _FRAMES_A_PHRASE = 10
-MOST_FILLINGS = _FRAMES_A_PHRASE * MOST_PHRASES
+MOST_FILLINGS = _MOST_PHRASES * _FRAMES_A_PHRASE
 _USES_WEIGHT = 0.05
 _EXPECTATION_WEIGHT = 0.5
 _SHRINKAGE = 2000  # as if this many more uses had varied equally in every direction
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A name or noun of the message, as a reply would write it."""
+
+    tokens: tuple[str, ...]
+    kind: str
+    vector: Tensor  # (E,)
 
 
 @dataclass(frozen=True)
@@ -28,7 +39,6 @@ class Filling:
     vector: Tensor
     phrase: Phrase
     fit: float  # the cosine between the phrase's sort and the frame's
-    nearest: float  # the cosine between the phrase and the nearest of the frame's own nouns
     uses: int
 
 
@@ -69,9 +79,23 @@ class Filler:
 
     def fill(self, message: Message) -> list[Filling]:
         """The best fillings, each phrase's in turn."""
-        if not self._frames:
+        architecture = self._style.manifest.architecture
+        if not (self._frames and architecture.templates and architecture.copying):
             return []
-        return [filling for phrase in message.phrases for filling in self._fill(phrase, message.expected)]
+        phrases = self._phrases(message.tokens)
+        return [filling for phrase in phrases for filling in self._fill(phrase, message.expected)]
+
+    def _phrases(self, tokens: tuple[str, ...]) -> list[Phrase]:
+        """The message's last few nouns. Only those that fill no frame of the corpus need the encoder."""
+        style, language = self._style, self._style.manifest.language
+        kinds = _copyable(tokens, language)
+        rows = {words: self._rows.get(" ".join(fold(words))) for words in list(kinds)[-_MOST_PHRASES:]}
+        unknown = [detokenize(words, language) for words, row in rows.items() if row is None]
+        encoded = iter(style.encoder.encode(unknown) if unknown else ())
+        return [
+            Phrase(words, kinds[words], next(encoded) if row is None else style.meaning.phrases[row])
+            for words, row in rows.items()
+        ]
 
     def _fill(self, phrase: Phrase, expected: Tensor) -> Iterator[Filling]:
         kinds = {phrase.kind, "modifier"} if phrase.kind.endswith("name") else {phrase.kind}
@@ -84,9 +108,9 @@ class Filler:
         scores = fits + self._bonus[frames] + _EXPECTATION_WEIGHT * (vectors @ expected)
         for row in scores.topk(min(_FRAMES_A_PHRASE, len(scores))).indices.tolist():
             uses = self._frames[frames[row]]
-            nearest, closest = (self._vectors(uses) @ phrase.vector).max(0)
+            closest = (self._vectors(uses) @ phrase.vector).argmax()
             if written := self._write(uses[closest], phrase.tokens):
-                yield Filling(*written, vectors[row], phrase, float(fits[row]), float(nearest), len(uses))
+                yield Filling(*written, vectors[row], phrase, float(fits[row]), len(uses))
 
     def _write(self, use: Use, new: tuple[str, ...]) -> tuple[tuple[str, ...], Template] | None:
         sentence, (start, end, _) = self._style.sentences[use.sentence], use.noun
@@ -105,6 +129,20 @@ class Filler:
 
     def _sort(self, vectors: Tensor) -> Tensor:
         return functional.normalize((vectors - self._centre) @ self._damping, dim=-1)
+
+
+def _copyable(tokens: tuple[str, ...], language: str) -> dict[tuple[str, ...], str]:
+    """Each noun as a reply would write it, and its kind."""
+    kinds = {}
+    for start, end, kind in find_nouns(tokens, language):
+        if end - start > LONGEST_PHRASE:
+            continue
+        if kind.endswith(("name", "modifier")):
+            words = (*tokens[start : end - 1], tokens[end - 1].removesuffix("'s"))
+            kinds[words] = "the name" if start and tokens[start - 1].lower() == "the" else "name"
+        else:
+            kinds[fold(tokens[start:end])] = kind
+    return kinds
 
 
 def resize(template: Template, slot: Noun, length: int, longest: int) -> Template:

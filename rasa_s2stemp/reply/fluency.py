@@ -1,7 +1,5 @@
 """How like the training sentences a candidate is: word by word, and in its shape."""
 
-import math
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -18,7 +16,7 @@ class Fluency:
     def __init__(self, style: Style, nouns: Sequence[Sequence[Noun]]) -> None:
         self._vocabulary = style.vocabulary
         self._ngrams = NGramModel(map(style.vocabulary.encode, style.sentences), len(style.vocabulary))
-        self._shapes = Counter(map(shape, style.sentences, nouns))
+        self._shapes = set(map(shape, style.sentences, nouns))
         self._shape_grams = {gram for known in self._shapes for gram in _windows(known)}
 
     def accepts(self, tokens: Sequence[str], nouns: Sequence[Noun]) -> bool:
@@ -28,13 +26,10 @@ class Fluency:
     def measure(self, tokens: Sequence[str], nouns: Sequence[Noun]) -> dict[str, float]:
         ids = self._vocabulary.encode(tokens)
         log_probs = self._ngrams.log_probs(ids)
-        uses = self._shapes[shape(tokens, nouns)]
         return {
             "fluency": sum(log_probs) / len(log_probs),
-            "unseen_bigrams": float(sum(self._ngrams.unseen(ids, 2))),
-            "unseen_trigrams": float(sum(self._ngrams.unseen(ids, 3))),
-            "unseen_shape": float(not uses),
-            "shape_uses": math.log1p(uses),
+            "unseen_trigrams": sum(self._ngrams.unseen(ids, 3)),
+            "unseen_shape": shape(tokens, nouns) not in self._shapes,
         }
 
 

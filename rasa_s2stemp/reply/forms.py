@@ -43,7 +43,6 @@ class Forms:
         return {
             "form_fit": present @ (change / self._usual.sqrt()) / count.sqrt(),
             "form_ratio": present @ ratios / count,
-            "form_worst": torch.nn.functional.pad(present * ratios, (0, 1)).amin(1),
         }
 
     def _indicators(self, rows: Sequence[Sequence[object]]) -> Tensor:

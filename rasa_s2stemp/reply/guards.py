@@ -10,6 +10,7 @@ from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS
 from rasa_s2stemp.text.words import bare, is_fact, stem, word_list
 
 _PAIRED = ("()", "[]", "{}", "《》", "【】")
+_JOINERS = str.maketrans("-/_#@", "     ")
 _PRONOUNS = frozenset(("i", "me", "my", "am", "you", "your", "are", "we", "our", "我", "你"))
 
 
@@ -19,18 +20,20 @@ class BlockList:
     def __init__(self, extra: Sequence[str]) -> None:
         entries = [*word_list("blocked_en"), *word_list("blocked_zh"), *extra]
         self._chinese = {"".join(wording(tokenize(entry))) for entry in entries if HAN.search(entry)}
-        self._phrases = {self._spaced(tokenize(entry)) for entry in entries if not HAN.search(entry)} - {"  "}
+        self._phrases = {self._words(tokenize(entry)) for entry in entries if not HAN.search(entry)} - {()}
+        self._lengths = set(map(len, self._phrases))
 
     def matches(self, tokens: Sequence[str]) -> bool:
-        spaced, joined = self._spaced(tokens), "".join(wording(tokens))
-        if any(phrase in spaced for phrase in self._phrases):
+        words, joined = self._words(tokens), "".join(wording(tokens))
+        if any(
+            words[start : start + n] in self._phrases for n in self._lengths for start in range(len(words))
+        ):
             return True
         return not joined.isascii() and any(entry in joined for entry in self._chinese)
 
     @staticmethod
-    def _spaced(tokens: Sequence[str]) -> str:
-        words = " ".join(map(bare, wording(tokens))).translate(str.maketrans("-/_#@", "     "))
-        return f" {words} "
+    def _words(tokens: Sequence[str]) -> tuple[str, ...]:
+        return tuple(" ".join(map(bare, wording(tokens))).translate(_JOINERS).split())
 
 
 class Guards:

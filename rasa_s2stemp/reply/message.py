@@ -8,29 +8,18 @@ from rasa_s2stemp.models.batches import MessageWords
 from rasa_s2stemp.reply.checks import mood
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.chinese import HAN
-from rasa_s2stemp.text.frames import LONGEST_PHRASE
-from rasa_s2stemp.text.shapes import find_nouns
-from rasa_s2stemp.text.tokens import detokenize, fold, is_word, split_sentences, tokenize
+from rasa_s2stemp.text.tokens import detokenize, is_word, split_sentences, tokenize
 from rasa_s2stemp.text.words import is_known
 
 MAX_MESSAGE_CHARACTERS = 1000
 _KNOWN_SHARE = 0.6
 _BAD_MOOD = -0.4
 _MOST_SENTENCES = 6
-MOST_PHRASES = 3
+NEIGHBOURS = 100
 
 
 class Declined(Exception):
     """There will be no reply. The argument is the ``reason`` that users see."""
-
-
-@dataclass(frozen=True)
-class Phrase:
-    """A name or noun of the message, as a reply would write it."""
-
-    tokens: tuple[str, ...]
-    kind: str
-    vector: Tensor  # (E,)
 
 
 @dataclass(frozen=True)
@@ -39,7 +28,7 @@ class Message:
     words: MessageWords
     vector: Tensor  # (E,)
     expected: Tensor  # (E,) where its reply is likely to lie
-    phrases: tuple[Phrase, ...]
+    neighbours: Tensor  # the pairs with the nearest messages, nearest first
 
 
 def read_message(text: str, style: Style) -> Message:
@@ -65,26 +54,10 @@ def read_message(text: str, style: Style) -> Message:
     ):
         raise Declined("bad_news")
     recased = style.vocabulary.recase(tokens)
-    words, expected = MessageWords(style.vocabulary, recased), style.meaning.expected_reply(vectors[0])
-    return Message(recased, words, vectors[0], expected, _phrases(recased, style))
-
-
-def _phrases(tokens: tuple[str, ...], style: Style) -> tuple[Phrase, ...]:
-    """The message's last few nouns, if the style can copy them."""
-    language, architecture, kinds = style.manifest.language, style.manifest.architecture, {}
-    if not (architecture.templates and architecture.copying):
-        return ()
-    for start, end, kind in find_nouns(tokens, language):
-        if end - start > LONGEST_PHRASE:
-            continue
-        if kind.endswith(("name", "modifier")):
-            words = (*tokens[start : end - 1], tokens[end - 1].removesuffix("'s"))
-            kinds[words] = "the name" if start and tokens[start - 1].lower() == "the" else "name"
-        else:
-            kinds[fold(tokens[start:end])] = kind
-    last = list(kinds)[-MOST_PHRASES:]
-    vectors = style.encoder.encode([detokenize(words, language) for words in last]) if last else []
-    return tuple(Phrase(words, kinds[words], vector) for words, vector in zip(last, vectors, strict=True))
+    meaning, vector = style.meaning, vectors[0]
+    neighbours = (meaning.messages @ vector).topk(min(NEIGHBOURS, len(meaning.messages))).indices
+    words = MessageWords(style.vocabulary, recased)
+    return Message(recased, words, vector, meaning.expected_reply(vector), neighbours)
 
 
 def _is_understood(tokens: list[str], style: Style) -> bool:

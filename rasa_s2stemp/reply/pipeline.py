@@ -13,11 +13,11 @@ from rasa_s2stemp.reply.features import Features
 from rasa_s2stemp.reply.fluency import Fluency
 from rasa_s2stemp.reply.guards import BlockList, Guards
 from rasa_s2stemp.reply.message import Declined, Message, read_message
-from rasa_s2stemp.reply.pool import segments_of
+from rasa_s2stemp.reply.pool import cut
 from rasa_s2stemp.reply.result import Candidate, Reply
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.shapes import find_nouns
-from rasa_s2stemp.text.tokens import detokenize
+from rasa_s2stemp.text.tokens import spell
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,6 @@ class Pipeline:
         return None if fluent else "not_fluent"
 
     def _candidate(self, draft: Draft, score: float | None, guard: str | None) -> Candidate:
-        language = self.style.manifest.language
+        pieces = spell(draft.tokens, self.style.manifest.language)
         source = "generated" if draft.sentence is None else "corpus"
-        segments = segments_of(draft.tokens, draft.template, language)
-        return Candidate(detokenize(draft.tokens, language), source, score, segments, guard)
+        return Candidate("".join(pieces), source, score, cut(pieces, draft.template), guard)

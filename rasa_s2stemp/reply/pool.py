@@ -23,7 +23,10 @@ class TemplatePool:
 
 
 def segments_of(tokens: Sequence[str], template: Template, language: str) -> tuple[Segment, ...]:
-    pieces = spell(tokens, language)
+    return cut(spell(tokens, language), template)
+
+
+def cut(pieces: Sequence[str], template: Template) -> tuple[Segment, ...]:
     ends = accumulate(duration for _, duration in template)
     return tuple(
         Segment("".join(pieces[end - duration : end]).strip(), state)

@@ -59,10 +59,12 @@ def is_word(token: str) -> bool:
     return any(map(str.isalnum, token))
 
 
+@lru_cache(maxsize=65536)
 def is_stop(token: str) -> bool:
     return _STOP.fullmatch(token) is not None
 
 
+@lru_cache(maxsize=65536)
 def is_pronoun_i(token: str) -> bool:
     return _PRONOUN_I.fullmatch(token.lower()) is not None
 
@@ -108,8 +110,8 @@ def spell(tokens: Sequence[str], language: str) -> list[str]:
             piece = _chinese_form(token, opens)
         else:
             spaced = not (glue or closes)
-            plain = token.islower() and not re.search(r"[@/]|\.\w\w", token)
-            piece = token[0].upper() + token[1:] if (capital and plain) or is_pronoun_i(token) else token
+            raised = capital and token.islower() and not re.search(r"[@/]|\.\w\w", token)
+            piece = token[0].upper() + token[1:] if raised or is_pronoun_i(token) else token
             capital = is_stop(token) or (capital and not is_word(token))
         pieces.append(" " + piece if spaced else piece)
         glue = opens

@@ -55,6 +55,7 @@ def _function_words() -> frozenset[str]:
     return frozenset(" ".join(word_list("function_words")).split())
 
 
+@lru_cache(maxsize=65536)
 def bare(token: str) -> str:
     """The word in lower case, without a possessive or contraction: "Ann's" gives "ann"."""
     return _CLITIC.sub("", token.lower())
