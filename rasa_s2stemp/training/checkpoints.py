@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import safetensors.torch
 import torch
-from safetensors import SafetensorError
+from safetensors import SafetensorError  # type: ignore[attr-defined]
 from torch import Tensor
 
 from rasa_s2stemp.errors import TrainingError

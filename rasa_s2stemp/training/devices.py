@@ -24,7 +24,7 @@ def has_bfloat16(device: torch.device) -> bool:
     """Whether it has instructions for bfloat16. Emulating them is slower than float32."""
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device)[0] >= 8
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     return device.type == "cpu" and any(map(capabilities.get, ("avx512_bf16", "amx_bf16")))
 
 

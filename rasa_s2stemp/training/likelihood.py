@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from rasa_s2stemp.models.generator import Generator
@@ -58,7 +58,7 @@ def shared_word_loss(team: Team, generator: Generator, batch: Batch) -> Tensor:
 
 
 @torch.no_grad()
-def seed_embeddings(embeddings: nn.Parameter, word_vectors: Tensor, norm: float) -> None:
+def seed_embeddings(embeddings: Tensor, word_vectors: Tensor, norm: float) -> None:
     """Start word embeddings from the leading principal components of the encoder's word vectors."""
     vectors = functional.normalize(word_vectors[len(CONTROL_TOKENS) :])
     vectors = vectors - vectors.mean(0)

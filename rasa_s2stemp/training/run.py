@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
+from typing import NoReturn
 
 import torch
 from torch import Tensor
@@ -57,7 +58,7 @@ class Run:
         """Mixed precision. On a CPU it pays only where large matrix products take most of the time."""
         return mixed_precision(self.device, on_cpu)
 
-    def progress(self, stage: str, total: int, done: int = 0) -> "tqdm[None]":
+    def progress(self, stage: str, total: int, done: int = 0) -> "tqdm[NoReturn]":
         """A bar on a terminal, and nothing in a log."""
         hidden = None if self.team.leads else True
         return tqdm(desc=f"{self.name}: {stage}", total=total, initial=done, leave=False, disable=hidden)
