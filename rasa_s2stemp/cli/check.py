@@ -64,7 +64,8 @@ def _of_bot(args: argparse.Namespace) -> Iterator[Section]:
     names = project.style_names(settings)
     if args.style not in (None, *names):
         raise ConfigError(f"{project.CONFIG} has no style {args.style!r}. {did_you_mean(args.style, names)}")
-    findings, examples = [], []
+    findings: list[Finding] = []
+    examples = []
     try:
         bot = Bot.read(project.require_domain(args.domain))
         examples = [example for group in bot.examples.values() for example in group]

@@ -55,7 +55,8 @@ class Manifest:
                     f"The style {content.get('name')!r} is stored in a newer format ({version}, written by "
                     f"rasa-s2stemp {writer}) than release {__version__} reads. Upgrade rasa-s2stemp."
                 )
-            reply = {k: tuple(v) if isinstance(v, list) else v for k, v in content.pop("reply").items()}
+            reply = content.pop("reply")
+            reply |= {key: tuple(value) for key, value in reply.items() if isinstance(value, list)}
             return cls(
                 architecture=Architecture(**content.pop("architecture")),
                 encoder=EncoderRecord(**content.pop("encoder")),

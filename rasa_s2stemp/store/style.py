@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import safetensors.torch
-from safetensors import SafetensorError
+from safetensors import SafetensorError  # type: ignore[attr-defined]
 from torch import Tensor
 
 from rasa_s2stemp.errors import EncoderError, ModelError
@@ -45,7 +45,7 @@ class Style:
         }
         for part in fields(Meaning):
             tensor = getattr(self.meaning, part.name)
-            halved = part.name in ("sentences", "words", "phrases", "messages", "news")
+            halved = part.name not in ("replies", "news_weights")
             tensors[f"meaning.{part.name}"] = tensor.half() if halved else tensor
         text = {
             "vocabulary": self.vocabulary.forms,

@@ -54,7 +54,8 @@ def find_files(path: Path) -> tuple[list[Path], list[Path]]:
     matches = [path]
     if not os.path.lexists(path) and glob.has_magic(str(path)):
         matches = sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
-    files, others = [], []
+    files: list[Path] = []
+    others: list[Path] = []
     for match in matches:
         if not os.path.isdir(match):  # noqa: PTH112
             files.append(match)

@@ -35,5 +35,6 @@ def find_frames(
             named = kind.endswith(("name", "modifier"))
             if fits and all(named and start <= fact < end for fact in facts):
                 before = ["a" if word == "an" else word for word in words[:start]]
-                frames[(*before, kind, *words[end:])].append(Use(index, noun, " ".join(words[start:end])))
+                frame = (*before, kind, *words[end:])
+                frames[frame].append(Use(index, noun, " ".join(words[start:end])))
     return [uses[:_MOST_USES] for uses in sorted(frames.values(), key=len, reverse=True)[:MOST_FRAMES]]

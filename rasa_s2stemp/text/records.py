@@ -103,7 +103,7 @@ class _YamlList:
         return items
 
     def _only_list(self, start: Any) -> list[Item]:
-        lists = {}
+        lists: dict[str, list[Item]] = {}
         for key in self._children():
             name = str(self._value(key, 1))[:40]
             if (found := self._list(next(self._events))) is not None:

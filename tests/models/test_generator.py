@@ -40,6 +40,16 @@ def test_stepping_gives_normalised_probabilities_that_match_teacher_forcing(form
 
 
 @pytest.mark.parametrize("form", FORMS)
+def test_scoring_among_choices_is_the_full_softmax_with_the_other_words_ruled_out(form):
+    generator, plan = networks.generator(form), Plan.of([TEMPLATE])
+    memory, reply = generator.encode(messages([4, WORDS, 5])), pad([[5, 6 if form == "paper" else WORDS, 4]])
+    among = generator.log_probs(memory, reply, plan, generator.choices(torch.tensor([4, 5, 6, WORDS])))
+    assert not torch.allclose(among, generator.log_probs(memory, reply, plan))
+    generator.output.bias.data[~torch.isin(torch.arange(WORDS), torch.tensor([4, 5, 6]))] = -1e4
+    assert torch.allclose(among, generator.log_probs(memory, reply, plan), atol=1e-5)
+
+
+@pytest.mark.parametrize("form", FORMS)
 def test_a_template_matters_and_without_one_nothing_of_the_plan_does(form):
     generator = networks.generator(form)
     memory, replies = generator.encode(messages([4, 5])), pad([[5, 6, 4]] * 2)

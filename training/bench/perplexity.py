@@ -67,7 +67,7 @@ def main() -> int:
     precision = "bfloat16" if devices.has_bfloat16(torch.device("cpu")) else "float32"
     print(f"Held-out perplexity after {args.steps} steps. The fast generator trains in {precision}.")
     for stage, ours, theirs in zip(_STAGES, fast, slow, strict=True):
-        print(f"  {stage:18} plain {theirs:7.2f}   fast {ours:7.2f}")
+        print(f"  {stage:18} plain {theirs:8.3f}   fast {ours:8.3f}")
         targets[f"{stage}: at most {MAX_RATIO} times the plain form's"] = ours <= MAX_RATIO * theirs
     return timing.verdict(targets)
 
