@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.constructor import SafeConstructor
 
 from rasa_s2stemp.config import ComponentConfig, parse_component
 from rasa_s2stemp.errors import ConfigError, DataError
@@ -32,12 +33,21 @@ def read_exactly(file: Path) -> str:
         raise DataError(f"{file}, line {line}: not UTF-8, so Rasa can't read it. Save it as UTF-8.") from None
 
 
+class _Unexpanded(SafeConstructor):
+    """Importing Rasa makes SafeConstructor expand ``${NAME}``, for the whole process."""
+
+
+_Unexpanded.add_constructor("!env_var", SafeConstructor.construct_yaml_str)
+
+
 def parse_yaml(text: str, file: Path) -> Any:
     """Environment variables stay as written: the secrets in endpoints.yml needn't be set."""
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Constructor = _Unexpanded
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about reused anchors and the like, which Rasa accepts
-            return YAML(typ="safe", pure=True).load(text)
+            return yaml.load(text)
     except (RecursionError, TypeError, ValueError, YAMLError) as error:
         raise yaml_error(error, file) from None
 
