@@ -79,29 +79,19 @@ def bot(tmp_path_factory):
 
 
 @pytest.mark.parametrize("where", ["server", "in process"])
-def test_a_conversation_through_the_rest_channel(bot, where, monkeypatch):
-    monkeypatch.setattr(demo, "BOT", bot)
+def test_a_conversation_through_the_rest_channel(bot, where):
     nlg_port, port = demo.free_ports(2)
     url, log = f"http://127.0.0.1:{port}", bot / "rasa.log"
     with ExitStack() as stack:
         if where == "server":
             write(bot / "endpoints.yml", nlg={"url": f"http://127.0.0.1:{nlg_port}/nlg", "token": "secret"})
-            command = [
-                "rasa_s2stemp",
-                "serve",
-                "--port",
-                str(nlg_port),
-                "--token",
-                "secret",
-                "--deadline",
-                "30",
-            ]
-            server = stack.enter_context(demo.running(*command, log=bot / "nlg.log"))
+            command = f"-m rasa_s2stemp serve --port {nlg_port} --token secret --deadline 30".split()
+            server = stack.enter_context(demo.running(*command, bot=bot, log=bot / "nlg.log"))
             demo.wait_for(f"http://127.0.0.1:{nlg_port}/health", server, bot / "nlg.log")
         else:
             write(bot / "endpoints.yml", nlg={"type": "rasa_s2stemp.S2STempNLG", "deadline": 30})
-        command = ["rasa", "run", "--enable-api", "-i", "127.0.0.1", "--port", str(port)]
-        demo.wait_for(url, stack.enter_context(demo.running(*command, log=log)), log)
+        command = ["-m", "rasa", "run", "--enable-api", "-i", "127.0.0.1", "--port", str(port)]
+        demo.wait_for(url, stack.enter_context(demo.running(*command, bot=bot, log=log)), log)
 
         def say(message):
             return [

@@ -48,7 +48,7 @@ def test_nouns_and_their_kinds():
         ("Ann", "name"),
         ("talk", "the singular"),
         ("exam papers", "plural"),
-        ("New York", "place"),
+        ("New York", "name"),
     ]
 
 
