@@ -18,7 +18,7 @@ def _any(words: str) -> re.Pattern[str]:
 _PAST = _any(r"was|were|did|didn't|wasn't|yesterday|ago|last (?:night|week|weekend|year)|昨天|昨晚|过")
 _FUTURE = _any(
     r"will|\w+'ll|won't|going to|gonna|tomorrow|tonight|next|soon|plan\w*|good luck|hope|"
-    r"(?:'m|am|'re|are) (?:going|off)|明天|准备|打算"
+    r"^enjoy|^have (?:fun|an?)|(?:'m|am|'re|are) (?:going|off)|明天|准备|打算"
 )
 _PRESENT = _any(r"is|are|am|does|do|\w+'re|i'm|(?:what|how|who|it)'s")
 _SPEAKER = _any(r"i|me|my|we|us|our|im|我|我们")
@@ -79,6 +79,7 @@ class Clashes:
         answered = any(asked.search(text) for asked in self._answered)
         found = {
             "needless_past": tense == "past" and self._tense != "past",
+            "needless_future": tense == "future" and self._tense == "past",
             "ignores_end": self._ended and _ONGOING.search(text),
             "same_tense": tense == self._tense and tense in ("past", "future"),
             "speaks_of_self": _SPEAKER.search(text) and "hope" not in text,

@@ -29,6 +29,7 @@ def test_fitting_recovers_known_weights_and_skips_what_is_unrated():
     ("clash", "message", "wrong", "right"),
     [
         ("needless_past", "I am writing a grant proposal", "How did it go?", "How is it going?"),
+        ("needless_future", "We visited the castle", "Enjoy the castle!", "The castle sounds lovely."),
         ("already_answered", "We fly out on Monday", "When do you leave?", "Who is going with you?"),
         ("unknown_person", "The lab is closed", "What does she think?", "What do you think?"),
     ],
