@@ -22,10 +22,10 @@ from rasa_s2stemp.reply.pipeline import Pipeline
 from rasa_s2stemp.text.tokens import detokenize
 from training.tasks import Bench, ratings
 
+# Weibo's noisy pairs teach a liking for generic replies, and the chat corpora without pairs spoil the bot's.
 STYLES = [
-    *((task, "default") for task in ("en-question", "en-positive", "weibo-question")),
+    *((task, "default") for task in ("en-question", "en-positive")),
     *((task, variant) for task in ("bot-question", "bot-positive") for variant in ("default", "no-pairs")),
-    ("en-question", "no-pairs"),
 ]
 _MESSAGES = 200
 _GENERIC_WORTH = 0.75  # of a reply that is sensible but not specific
