@@ -1,0 +1,39 @@
+"""The sizes, the steps and the tuning that every system gets."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rasa_s2stemp.models.architecture import Architecture
+from rasa_s2stemp.training.presets import Schedule
+
+
+class Setting(NamedTuple):
+    rate: float
+    dropout: float
+
+    def __str__(self) -> str:
+        return f"rate {self.rate} dropout {self.dropout}"
+
+
+# Each kind of network tries these on its first task, and keeps the one with the least validation loss.
+SETTINGS = (Setting(5e-3, 0.1), Setting(1e-2, 0.3))
+
+
+@dataclass(frozen=True)
+class Budget:
+    """In steps, so that a busy machine gives the same results."""
+
+    size: int = 64  # of every embedding and hidden state
+    states: int = 24
+    steps: int = 600  # of 32 pairs
+    steps_on_all_pairs: int = 2000
+    unpaired: Schedule = Schedule(64, 1e-2, 4, most_steps=1200)  # for each language model
+    discriminator: Schedule = Schedule(32, 1e-3, 1, most_steps=100)
+    adversarial: Schedule = Schedule(8, 2e-4, 1, most_steps=40)
+
+    @property
+    def architecture(self) -> Architecture:
+        return Architecture(self.states, 4, self.size, self.size, self.size, filters=self.size // 2)
+
+    def paired(self, setting: Setting) -> Schedule:
+        return Schedule(32, setting.rate, 30, most_steps=self.steps)
