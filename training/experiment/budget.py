@@ -16,7 +16,7 @@ class Setting(NamedTuple):
 
 
 # Each kind of network tries these on its first task, and keeps the one with the least validation loss.
-SETTINGS = (Setting(5e-3, 0.1), Setting(1e-2, 0.3))
+SETTINGS = (Setting(5e-3, 0.1), Setting(1.5e-2, 0.1))
 
 
 @dataclass(frozen=True)
@@ -25,11 +25,11 @@ class Budget:
 
     size: int = 64  # of every embedding and hidden state
     states: int = 24
-    steps: int = 600  # of 32 pairs
-    steps_on_all_pairs: int = 2000
-    unpaired: Schedule = Schedule(64, 1e-2, 4, most_steps=1200)  # for each language model
-    discriminator: Schedule = Schedule(32, 1e-3, 1, most_steps=100)
-    adversarial: Schedule = Schedule(8, 2e-4, 1, most_steps=40)
+    steps: int = 400  # of 32 pairs
+    steps_on_all_pairs: int = 1500
+    unpaired: Schedule = Schedule(32, 1e-2, 30, most_steps=400)  # for each language model
+    discriminator: Schedule = Schedule(32, 1e-3, 1, most_steps=60)
+    adversarial: Schedule = Schedule(8, 2e-4, 1, most_steps=20)
 
     @property
     def architecture(self) -> Architecture:

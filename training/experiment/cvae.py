@@ -5,11 +5,13 @@ from torch import Tensor, nn
 from torch.distributions import Normal, kl_divergence
 from torch.nn import functional
 
+from rasa_s2stemp.training.presets import Schedule
+from rasa_s2stemp.training.run import Run
 from training.experiment.baseline import Baseline, Batch
 from training.experiment.data import Task
 from training.experiment.decoding import Rows
 
-_ANNEALING_STEPS = 400
+_ANNEALING_SHARE = 2 / 3  # of the steps, over which the divergence's weight rises to 1
 
 
 class CVAE(Baseline):
@@ -26,6 +28,11 @@ class CVAE(Baseline):
         self.output = nn.Linear(size, words)
         self.steps: Tensor
         self.register_buffer("steps", torch.zeros(()))  # a buffer, so that checkpoints have it
+        self._annealing = 1.0
+
+    def learn(self, run: Run, schedule: Schedule) -> None:
+        self._annealing = _ANNEALING_SHARE * schedule.steps(len(self.task.train))
+        super().learn(run, schedule)
 
     def loss(self, batch: Batch) -> Tensor:
         """Out of training mode, the plain variational bound."""
@@ -40,7 +47,7 @@ class CVAE(Baseline):
             return words + divergence
         self.steps += 1
         bag = -self.bag(condition).float().log_softmax(1).gather(1, batch.replies)[batch.real].sum()
-        return words + bag + (self.steps / _ANNEALING_STEPS).clamp(max=1) * divergence
+        return words + bag + (self.steps / self._annealing).clamp(max=1) * divergence
 
     def start(self, messages: Tensor) -> Rows:
         _, message = self.read(messages)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import NamedTuple
 
 from rasa_s2stemp.models.batches import MAX_MESSAGE_TOKENS, MAX_REPLY_TOKENS
@@ -15,9 +16,10 @@ from training.tasks import MOST_PAIRS, Bench
 Tokens = tuple[str, ...]
 TextPairs = Sequence[tuple[str, str]]
 
-VOCABULARY = 5000
-VALID_PAIRS = 400
-TEST_MESSAGES = 500
+VOCABULARY = 3000
+UNPAIRED = 10_000  # two for each pair: the paper has 1.6 and 2.9
+VALID_PAIRS = 250
+TEST_MESSAGES = 300
 
 
 class Exchange(NamedTuple):
@@ -48,9 +50,10 @@ class Task:
 
     @classmethod
     def read(cls, bench: Bench, name: str) -> "Task":
+        lines = read_corpus(bench.data / name / "corpus.txt")
         return cls.of(
             name.split("-")[1],
-            read_corpus(bench.data / name / "corpus.txt"),
+            Random(0).sample(lines, min(UNPAIRED, len(lines))),
             bench.pairs(name, "train")[:MOST_PAIRS],
             bench.pairs(name, "valid")[:VALID_PAIRS],
             bench.pairs(name, "test")[:TEST_MESSAGES],

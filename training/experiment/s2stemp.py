@@ -31,7 +31,7 @@ from training.experiment.budget import Budget, Setting
 from training.experiment.data import Task, Tokens
 from training.experiment.decoding import Decoder, Rows
 
-_POOL_SENTENCES = 3000
+_POOL_SENTENCES = 1000
 _SEGMENTED_A_BATCH = 128
 _segment_starts = cache(segment_starts)  # a task's priors read the same sentences
 
