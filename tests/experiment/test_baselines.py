@@ -69,7 +69,8 @@ def test_s2stemp_learns_and_tuning_leaves_the_pretrained_generator_alone(toy_tas
         model = S2STemp.learn(run, task, budget, templates, SETTING)
         before = model.generator.output.weight.clone()
         tuned = model.tuned(run)
-    assert right(model.answers(own_durations=True), toy.PATTERNS["question"]) >= 12
+    # A template is drawn at random, so the wording may mix two patterns.
+    assert sum(map(str.__contains__, model.answers(own_durations=True), toy.THINGS)) >= 12
     assert model.answers() != model.answers(own_durations=True)
     assert torch.equal(model.generator.output.weight, before)
     assert not torch.equal(tuned.generator.output.weight, before)

@@ -1,10 +1,10 @@
 """The sizes, the steps and the tuning that every system gets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rasa_s2stemp.models.architecture import Architecture
-from rasa_s2stemp.training.presets import Schedule
+from rasa_s2stemp.training.presets import Recipe, Schedule
 
 
 class Setting(NamedTuple):
@@ -37,3 +37,14 @@ class Budget:
 
     def paired(self, setting: Setting) -> Schedule:
         return Schedule(32, setting.rate, 30, most_steps=self.steps)
+
+    def shortened(self, recipe: Recipe) -> Recipe:
+        """The recipe at its own sizes, with no stage longer than the experiment's."""
+        return replace(
+            recipe,
+            prior=self.unpaired,
+            corpus=replace(recipe.corpus, most_steps=self.steps),
+            pairs=replace(recipe.pairs, most_steps=self.steps),
+            discriminator=self.discriminator,
+            adversarial=self.adversarial,
+        )

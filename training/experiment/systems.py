@@ -6,13 +6,15 @@ from functools import cached_property, partial
 from rasa_s2stemp.evaluation.systems import MODEL, NEAREST, Answers, with_references
 from rasa_s2stemp.reply.pipeline import Pipeline
 from rasa_s2stemp.store.style import Style
+from rasa_s2stemp.training.presets import recipe_for
+from rasa_s2stemp.training.style import train_style
 from training.experiment.budget import Budget
 from training.experiment.data import Exchange, Task, exchanges
 from training.experiment.ready_made import EXAMPLES, SmolLM, eliza
 from training.experiment.seq2seq import Seq2Seq
 from training.experiment.trained import FULL, Trainer
 from training.experiment.workspace import Workspace
-from training.tasks import MOST_PAIRS, Bench
+from training.tasks import MOST_PAIRS, TASKS, Bench
 
 DEFAULT, SMOL = "default pipeline", "SmolLM2"
 # The first messages of a task: all that SmolLM2 answers, and all that get labels.
@@ -32,7 +34,15 @@ class Systems:
 
     @cached_property
     def style(self) -> Style:
-        return self.bench.style(self.name, "default")
+        """The benchmarks' default style or, for a task that they lack, one trained within the budget."""
+        if self.name in TASKS:
+            return self.bench.style(self.name, "default")
+        folder = self.trainer.work.folder
+        if not (folder / self.task.check).exists():
+            config, data = self.bench.training_data(self.name, "default")
+            recipe = self.budget.shortened(recipe_for(config.preset, len(data.sentences)))
+            train_style(config, data, recipe, folder / "checkpoints/pipeline").save(folder)
+        return Style.load(folder / self.task.check)
 
     @cached_property
     def trainer(self) -> Trainer:
@@ -57,7 +67,6 @@ class Systems:
             trainer = self.trainer.with_pairs(self._pairs(self.name, count), f", {label} pairs", steps)
             found["Seq2Seq", label] = list(trainer.baseline(Seq2Seq))
             found[FULL, label] = list(trainer.s2stemp())
-            found[DEFAULT, label] = self._pipeline(f"{label}-pairs")[MODEL]
         return found
 
     def _pairs(self, task: str, count: int | None) -> list[Exchange]:

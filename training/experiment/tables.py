@@ -8,11 +8,11 @@ from typing import Any
 from training.experiment import intervals
 from training.experiment.comparisons import ASPECTS, OUTCOMES
 from training.experiment.intervals import Estimate
-from training.experiment.scores import PAPER, Scores
+from training.experiment.scores import BOTH, PAPER, Scores
 
 _MEASURES = (*PAPER, "sensible", "specific", "in style", "match@10", "echo", "new")
 _COUNTS = ("answered", "distinct", "distinct-2")
-_COMPARED = (*PAPER, "match@10", "sensible")
+_COMPARED = (*PAPER, "match@10", "sensible", BOTH)
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
