@@ -17,6 +17,9 @@ class Setting(NamedTuple):
 
 # Each kind of network tries these on its first task, and keeps the one with the least validation loss.
 SETTINGS = (Setting(5e-3, 0.1), Setting(1.5e-2, 0.1))
+_UNPAIRED = Schedule(32, 1e-2, 30, most_steps=400)
+_DISCRIMINATOR = Schedule(32, 1e-3, 1, most_steps=60)
+_ADVERSARIAL = Schedule(8, 2e-4, 1, most_steps=20)
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,9 @@ class Budget:
     states: int = 24
     steps: int = 400  # of 32 pairs
     steps_on_all_pairs: int = 1500
-    unpaired: Schedule = Schedule(32, 1e-2, 30, most_steps=400)  # for each language model
-    discriminator: Schedule = Schedule(32, 1e-3, 1, most_steps=60)
-    adversarial: Schedule = Schedule(8, 2e-4, 1, most_steps=20)
+    unpaired: Schedule = _UNPAIRED  # for each language model
+    discriminator: Schedule = _DISCRIMINATOR
+    adversarial: Schedule = _ADVERSARIAL
 
     @property
     def architecture(self) -> Architecture:
