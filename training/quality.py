@@ -128,6 +128,9 @@ def main() -> None:
     unrated = [
         item for task in args.tasks for item in measure(bench, task, args.variants, not args.no_judges)
     ]
+    for question in QUESTIONS:
+        if (kappa := ratings("test").kappa(question)) is not None:
+            print(f"Fleiss' kappa for {question}: {kappa:.2f}.")
     print(f"Replies with no rating: {len(set(unrated))}.")
     if args.sheet:
         write_sheet(Path(args.sheet), unrated)
