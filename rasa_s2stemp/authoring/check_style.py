@@ -38,8 +38,8 @@ def check_style(config: StyleConfig, user_messages: Sequence[str] = ()) -> Itera
     if not faults and usable < ENOUGH_SENTENCES:
         yield Finding(
             "warning",
-            f"{usable:,} sentences in the style are enough to train, but replies will be general. "
-            f"Good ones need about {ENOUGH_SENTENCES:,}.",
+            f"{usable:,} sentences in the style are enough to train, but it will often decline. "
+            f"Good replies need about {ENOUGH_SENTENCES:,}.",
         )
 
 

@@ -74,6 +74,8 @@ class S2STempComponent(GraphComponent):
         from rasa_s2stemp.training.cache import cached_style
         from rasa_s2stemp.training.data import load_data
 
+        # Progress is as verbose as Rasa. The root logger's level won't do: Rasa's dependencies raise it.
+        logging.getLogger("rasa_s2stemp").setLevel(logging.getLogger("rasa").getEffectiveLevel())
         try:
             config = parse_component(self._config)
             # When fine-tuning, this folder starts with the styles of the earlier model.

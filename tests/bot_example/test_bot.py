@@ -19,6 +19,7 @@ STYLE_LINES = 150
 def rasa(bot, *arguments):
     done = subprocess.run([sys.executable, "-m", "rasa", *arguments], cwd=bot, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+    return done.stderr
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +33,8 @@ def bot(tmp_path_factory):
             file.write_bytes(b"".join(file.read_bytes().splitlines(keepends=True)[:STYLE_LINES]))
         style["preset"] = "tiny"
     (bot / "config.yml").write_text(yaml.safe_dump(config))
-    rasa(bot, "train", "--skip-validation", "--fixed-model-name", "demo")
+    log = rasa(bot, "train", "--skip-validation", "--fixed-model-name", "demo")
+    assert log.count("trained in") == 2  # This pipeline's imports turn the root logger down.
     return bot
 
 
