@@ -88,6 +88,8 @@ def _favour_the_event_loop() -> None:
     try_use_uvloop()
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # Otherwise torch spins on every core.
     sys.setswitchinterval(0.0005)  # After each system call, the loop may wait this long for the GIL.
+    # Queued requests reach the oldest generation, and would set off a 0.2 s collection every few seconds.
+    gc.set_threshold(*gc.get_threshold()[:2], 1000)
 
 
 def _configure_logging() -> None:

@@ -23,6 +23,12 @@ class Styles:
         return self.responder.styles if self.responder else ()
 
     @property
+    def encoders(self) -> set[int]:
+        """The identities of their encoders, which models may share."""
+        responder = self.responder
+        return {id(responder.pipeline(name).style.encoder) for name in self.names} if responder else set()
+
+    @property
     def damage(self) -> str | None:
         """What is wrong with the model itself. A missing encoder is this machine's fault instead."""
         return next((str(e) for e in self.errors.values() if not isinstance(e, EncoderError)), None)

@@ -204,13 +204,22 @@ class Catalog:
     def _unload_all_but(self, keep: list[Bot]) -> None:
         if unused := [bot for bot in self._loaded if bot not in keep]:
             self._loaded = [bot for bot in self._loaded if bot in keep]
+            orphaned = _encoders(unused) - _encoders(self._loaded)
             for bot in unused:
                 bot.styles = None
-            _collect_garbage()
+            if orphaned:
+                _collect_garbage()
+
+
+def _encoders(bots: list[Bot]) -> set[int]:
+    return {encoder for bot in bots if bot.styles for encoder in bot.styles.encoders}
 
 
 def _collect_garbage() -> None:
-    """An encoder has reference cycles, and the server has frozen the first one out of collections."""
+    """Stalls every request for half a second. Of a style, only its encoder has reference cycles and needs it.
+
+    The server has frozen the first one out of collections.
+    """
     frozen = gc.get_freeze_count()
     gc.unfreeze()
     gc.collect()
