@@ -38,7 +38,8 @@ def main() -> None:
     for task in args.tasks:
         _print(report.task(Systems(bench, task, Budget())))
     _print(report.across_tasks())
-    print("With no label: {} replies and {} comparisons.".format(*map(len, report.unlabelled())))
+    replies, comparisons = report.unlabelled()
+    print(f"With no label: {len(replies)} replies and {len(comparisons)} comparisons.")
     if args.sheet:
         report.write_sheets(args.sheet)
 
