@@ -128,8 +128,9 @@ def main() -> None:
     unrated = [
         item for task in args.tasks for item in measure(bench, task, args.variants, not args.no_judges)
     ]
+    verdicts = ratings("test")
     for question in QUESTIONS:
-        if (kappa := ratings("test").kappa(question)) is not None:
+        if (kappa := verdicts.kappa(question)) is not None:
             print(f"Fleiss' kappa for {question}: {kappa:.2f}.")
     print(f"Replies with no rating: {len(set(unrated))}.")
     if args.sheet:
