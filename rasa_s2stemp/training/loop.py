@@ -160,8 +160,12 @@ def fit(
     loss: Callable[[list[int]], Tensor],
     held_out_loss: Callable[[], float],
     length: Callable[[int], int] | None = None,
+    warm_up: int = 0,
 ) -> None:
-    """Minimise ``loss`` over batches of ``items``, and keep the weights best on held-out data."""
+    """Minimise ``loss`` over batches of ``items``, and keep the weights best on held-out data.
+
+    In the first ``warm_up`` steps each check replaces the one before, so training can't stop there.
+    """
     steps = schedule.steps(len(items))
     interval = max(_FEWEST_STEPS, min(math.ceil(len(items) / schedule.batch), steps // 8))
     optimiser = Optimiser(network, schedule.rate, run.team)
@@ -176,6 +180,6 @@ def fit(
             value = run.team.agree(held_out_loss())
         stage.note("loss", value)
         stage.progress.waited += 1
-        if value < stage.progress.best:
+        if value < stage.progress.best or stage.progress.step <= warm_up:
             stage.keep(value)
     stage.report(f"held-out loss {stage.progress.best:.3f}")

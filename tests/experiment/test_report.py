@@ -8,7 +8,6 @@ import pytest
 from rasa_s2stemp.evaluation.judges import Judges
 from rasa_s2stemp.evaluation.ratings import Ratings
 from rasa_s2stemp.models.encoder import HashedEncoder
-from rasa_s2stemp.training.presets import recipe_for
 from tests import toy
 from training.experiment import report, systems
 from training.experiment.comparisons import Verdicts
@@ -31,8 +30,8 @@ def toy_systems(tmp_path, budget, train, monkeypatch):
     (folder / "corpus.txt").write_text("\n".join(toy.sentences("question")))
     for split, rows in (("train", pairs), ("valid", pairs[::24]), ("test", pairs[::12])):
         (folder / f"{split}.tsv").write_text("\n".join(map("\t".join, [("message", "response"), *rows])))
-    budget = replace(budget, steps=2, steps_on_all_pairs=2, unpaired=budget.discriminator)
-    style = train("question", settings, budget.shortened(recipe_for("tiny", 0)))
+    budget = replace(budget, steps=2, unpaired=budget.discriminator)
+    style = train("question", settings)
     monkeypatch.setattr(Bench, "style", lambda *_: style)
     monkeypatch.setattr(report, "_judges", lambda _: HashedJudges())
     monkeypatch.setattr(SmolLM, "loss", lambda _, examples: examples)

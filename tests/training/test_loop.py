@@ -32,6 +32,27 @@ def test_it_stops_early_and_keeps_the_best_weights():
     assert network.bias.item() == seen[1] != seen[-1]
 
 
+def test_it_neither_stops_during_a_warm_up_nor_goes_back_into_it():
+    network, run, seen = torch.nn.Linear(1, 1), new_run(), []
+
+    def rising():
+        seen.append(network.bias.item())
+        return float(len(seen))
+
+    fit(
+        run,
+        "stage",
+        network,
+        Schedule(1, 0.1, 100),
+        range(5),
+        lambda _: network.bias.sum(),
+        rising,
+        warm_up=30,
+    )
+    assert run.curves["stage"][-1][0] == 45
+    assert network.bias.item() == seen[5]
+
+
 @pytest.mark.parametrize(
     ("stage", "name"), [("prior", "prior"), ("pairs", "generator"), ("adversarial", "adversarial")]
 )

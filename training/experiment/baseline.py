@@ -32,6 +32,8 @@ class Batch(NamedTuple):
 
 
 class Baseline(nn.Module, ABC):
+    warm_up = 0  # steps over which the training loss is still changing
+
     def __init__(self, task: Task, size: int, dropout: float) -> None:
         super().__init__()
         self.task = task
@@ -77,6 +79,7 @@ class Baseline(nn.Module, ABC):
             loss=lambda items: mean_loss([self.batch([pairs[item] for item in items])]),
             held_out_loss=lambda: float(mean_loss(held_out)),
             length=lambda item: len(pairs[item].reply),
+            warm_up=self.warm_up,
         )
 
     def answers(self) -> list[str]:

@@ -1,10 +1,10 @@
 """The sizes, the steps and the tuning that every system gets."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rasa_s2stemp.models.architecture import Architecture
-from rasa_s2stemp.training.presets import Recipe, Schedule
+from rasa_s2stemp.training.presets import Schedule
 
 
 class Setting(NamedTuple):
@@ -16,20 +16,22 @@ class Setting(NamedTuple):
 
 
 # Each kind of network tries these on its first task, and keeps the one with the least validation loss.
-SETTINGS = (Setting(5e-3, 0.1), Setting(1.5e-2, 0.1))
-_UNPAIRED = Schedule(32, 1e-2, 30, most_steps=400)
-_DISCRIMINATOR = Schedule(32, 1e-3, 1, most_steps=60)
-_ADVERSARIAL = Schedule(8, 2e-4, 1, most_steps=20)
+SETTINGS = (Setting(5e-3, 0.1), Setting(5e-3, 0.4))
+_UNPAIRED = Schedule(32, 1e-2, 12, most_steps=4000)
+_DISCRIMINATOR = Schedule(32, 1e-3, 3, most_steps=300)
+_ADVERSARIAL = Schedule(16, 2e-4, 1, most_steps=80)
 
 
 @dataclass(frozen=True)
 class Budget:
-    """In steps, so that a busy machine gives the same results."""
+    """About ten minutes a system, counted in steps so that a busy machine gives the same results.
+
+    A network stops sooner when its validation loss does.
+    """
 
     size: int = 64  # of every embedding and hidden state
     states: int = 24
-    steps: int = 400  # of 32 pairs
-    steps_on_all_pairs: int = 1500
+    steps: int = 10_000  # of 32 pairs
     unpaired: Schedule = _UNPAIRED  # for each language model
     discriminator: Schedule = _DISCRIMINATOR
     adversarial: Schedule = _ADVERSARIAL
@@ -40,14 +42,3 @@ class Budget:
 
     def paired(self, setting: Setting) -> Schedule:
         return Schedule(32, setting.rate, 30, most_steps=self.steps)
-
-    def shortened(self, recipe: Recipe) -> Recipe:
-        """The recipe at its own sizes, with no stage longer than the experiment's."""
-        return replace(
-            recipe,
-            prior=self.unpaired,
-            corpus=replace(recipe.corpus, most_steps=self.steps),
-            pairs=replace(recipe.pairs, most_steps=self.steps),
-            discriminator=self.discriminator,
-            adversarial=self.adversarial,
-        )

@@ -1,5 +1,7 @@
 """A conditional variational autoencoder (Zhao et al., 2017), with its bag-of-words loss and KL annealing."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 from torch.distributions import Normal, kl_divergence
@@ -11,7 +13,7 @@ from training.experiment.baseline import Baseline, Batch
 from training.experiment.data import Task
 from training.experiment.decoding import Rows
 
-_ANNEALING_SHARE = 2 / 3  # of the steps, over which the divergence's weight rises to 1
+_ANNEALING_SHARE = 1 / 5  # of the steps, over which the divergence's weight rises to 1
 
 
 class CVAE(Baseline):
@@ -28,10 +30,9 @@ class CVAE(Baseline):
         self.output = nn.Linear(size, words)
         self.steps: Tensor
         self.register_buffer("steps", torch.zeros(()))  # a buffer, so that checkpoints have it
-        self._annealing = 1.0
 
     def learn(self, run: Run, schedule: Schedule) -> None:
-        self._annealing = _ANNEALING_SHARE * schedule.steps(len(self.task.train))
+        self.warm_up = math.ceil(_ANNEALING_SHARE * schedule.steps(len(self.task.train)))
         super().learn(run, schedule)
 
     def loss(self, batch: Batch) -> Tensor:
@@ -47,7 +48,7 @@ class CVAE(Baseline):
             return words + divergence
         self.steps += 1
         bag = -self.bag(condition).float().log_softmax(1).gather(1, batch.replies)[batch.real].sum()
-        return words + bag + (self.steps / self._annealing).clamp(max=1) * divergence
+        return words + bag + (self.steps / max(self.warm_up, 1)).clamp(max=1) * divergence
 
     def start(self, messages: Tensor) -> Rows:
         _, message = self.read(messages)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from random import Random
 from typing import NamedTuple
 
 from rasa_s2stemp.models.batches import MAX_MESSAGE_TOKENS, MAX_REPLY_TOKENS
@@ -17,7 +16,6 @@ Tokens = tuple[str, ...]
 TextPairs = Sequence[tuple[str, str]]
 
 VOCABULARY = 3000
-UNPAIRED = 10_000  # two for each pair: the paper has 1.6 and 2.9
 VALID_PAIRS = 250
 TEST_MESSAGES = 300
 
@@ -50,10 +48,9 @@ class Task:
 
     @classmethod
     def read(cls, bench: Bench, name: str) -> "Task":
-        lines = read_corpus(bench.data / name / "corpus.txt")
         return cls.of(
             name.split("-")[1],
-            Random(0).sample(lines, min(UNPAIRED, len(lines))),
+            read_corpus(bench.data / name / "corpus.txt"),
             bench.pairs(name, "train")[:MOST_PAIRS],
             bench.pairs(name, "valid")[:VALID_PAIRS],
             bench.pairs(name, "test")[:TEST_MESSAGES],

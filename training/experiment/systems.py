@@ -6,15 +6,13 @@ from functools import cached_property, partial
 from rasa_s2stemp.evaluation.systems import MODEL, NEAREST, Answers, with_references
 from rasa_s2stemp.reply.pipeline import Pipeline
 from rasa_s2stemp.store.style import Style
-from rasa_s2stemp.training.presets import recipe_for
-from rasa_s2stemp.training.style import train_style
 from training.experiment.budget import Budget
 from training.experiment.data import Exchange, Task, exchanges
 from training.experiment.ready_made import EXAMPLES, SmolLM, eliza
 from training.experiment.seq2seq import Seq2Seq
 from training.experiment.trained import FULL, Trainer
 from training.experiment.workspace import Workspace
-from training.tasks import MOST_PAIRS, TASKS, Bench
+from training.tasks import MOST_PAIRS, Bench
 
 DEFAULT, SMOL = "default pipeline", "SmolLM2"
 # The first messages of a task: all that SmolLM2 answers, and all that get labels.
@@ -34,15 +32,7 @@ class Systems:
 
     @cached_property
     def style(self) -> Style:
-        """The benchmarks' default style or, for a task that they lack, one trained within the budget."""
-        if self.name in TASKS:
-            return self.bench.style(self.name, "default")
-        folder = self.trainer.work.folder
-        if not (folder / self.task.check).exists():
-            config, data = self.bench.training_data(self.name, "default")
-            recipe = self.budget.shortened(recipe_for(config.preset, len(data.sentences)))
-            train_style(config, data, recipe, folder / "checkpoints/pipeline").save(folder)
-        return Style.load(folder / self.task.check)
+        return self.bench.style(self.name, "default")
 
     @cached_property
     def trainer(self) -> Trainer:
@@ -63,8 +53,9 @@ class Systems:
     def by_pairs(self) -> dict[tuple[str, str], Answers]:
         """By system and number of pairs, for the numbers that ``answers`` lacks."""
         found = {(DEFAULT, "0"): self._pipeline("no-pairs")[MODEL]}
-        for label, count, steps in (("500", 500, None), ("all", None, self.budget.steps_on_all_pairs)):
-            trainer = self.trainer.with_pairs(self._pairs(self.name, count), f", {label} pairs", steps)
+        for label, count in (("500", 500), ("all", None)):
+            found[DEFAULT, label] = self._pipeline(f"{label}-pairs")[MODEL]
+            trainer = self.trainer.with_pairs(self._pairs(self.name, count), f", {label} pairs")
             found["Seq2Seq", label] = list(trainer.baseline(Seq2Seq))
             found[FULL, label] = list(trainer.s2stemp())
         return found

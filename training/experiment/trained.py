@@ -46,10 +46,9 @@ class Trainer:
             OWN_DURATIONS: self._replies(OWN_DURATIONS, lambda: self._tuned(FULL).answers(True)),
         }
 
-    def with_pairs(self, pairs: list[Exchange], suffix: str = "", steps: int | None = None) -> "Trainer":
+    def with_pairs(self, pairs: list[Exchange], suffix: str = "") -> "Trainer":
         """The vocabulary and the prior stay."""
-        task, budget = replace(self.task, train=pairs), replace(self.budget, steps=steps or self.budget.steps)
-        return Trainer(task, budget, self.work, self.tuning, suffix)
+        return Trainer(replace(self.task, train=pairs), self.budget, self.work, self.tuning, suffix)
 
     def baseline(self, kind: type[Baseline]) -> list[str]:
         def learn(setting: Setting) -> tuple[Baseline, Run]:
