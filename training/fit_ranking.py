@@ -22,12 +22,12 @@ from rasa_s2stemp.reply.pipeline import Pipeline
 from rasa_s2stemp.text.tokens import detokenize
 from training.tasks import Bench, ratings
 
-# Weibo's noisy pairs teach a liking for generic replies, and the chat corpora without pairs spoil the bot's.
+# Weibo's noisy pairs would teach a liking for generic replies.
 STYLES = [
-    *((task, "default") for task in ("en-question", "en-positive")),
-    *((task, variant) for task in ("bot-question", "bot-positive") for variant in ("default", "no-pairs")),
+    *((task, "default") for task in ("en-question", "en-positive", "bot-question", "bot-positive")),
+    *((task, "no-pairs") for task in ("en-question", "bot-question", "bot-positive")),
 ]
-_MESSAGES = 200
+_MESSAGES = {"default": 700, "no-pairs": 200}
 _GENERIC_WORTH = 0.75  # of a reply that is sensible but not specific
 _PENALTY = 10  # on the squared weights of standardised features
 _SHEET_DEPTH = 2
@@ -70,7 +70,7 @@ def fit(rated: Sequence[Choice]) -> dict[str, float]:
     targets = torch.cat([choice.worth for choice in rated])
     values, targets = values[~targets.isnan()].double(), targets[~targets.isnan()].double()
     # A rare feature has a small spread, and would escape the penalty without this floor.
-    centre, spread = values.mean(0), values.std(0).clamp(min=0.1)
+    centre, spread = values.mean(0), values.std(0).clamp(min=0.4)
     inputs = functional.pad((values - centre) / spread, (0, 1), value=1)
     penalty = functional.pad(torch.full_like(centre, _PENALTY), (0, 1))
     weights = torch.zeros_like(penalty)
@@ -100,7 +100,7 @@ def main() -> None:
     bench, verdicts = Bench(args.data, args.models), ratings("valid")
     by_kind: dict[str, list[Choice]] = {kind: [] for kind in ranking.KINDS}
     for task, variant in STYLES:
-        style, pairs = bench.style(task, variant), bench.pairs(task, "valid")[:_MESSAGES]
+        style, pairs = bench.style(task, variant), bench.pairs(task, "valid")[: _MESSAGES[variant]]
         found = choices(Pipeline(style), [message for message, _ in pairs], verdicts)
         by_kind[ranking.kind_of(style.manifest.check)] += found
     write_weights([fit(found) for found in by_kind.values()])

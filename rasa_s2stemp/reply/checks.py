@@ -3,12 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
-from rasa_s2stemp.text.tokens import is_stop, is_word
-from rasa_s2stemp.text.words import word_list
+from rasa_s2stemp.text.tokens import fold, is_stop, is_word
+from rasa_s2stemp.text.words import stem, word_list
 
 _NEGATED = re.compile("(?:不(?![断少错])|没|未(?!来)|(?<![特分告个])别(?![人的])).{0,2}$")
+_COLOURS, _PEOPLE = ("black", "white", "brown"), ("people", "folks", "race", "person", "guys", "kids")
+_DARK = -1.8  # on VADER's scale, from -4 to 4
 
 
 @cache
@@ -36,6 +39,23 @@ def mood(tokens: Sequence[str], language: str) -> tuple[float, bool]:
         signs.append(lexicon[match[0]] * (-1 if _NEGATED.search(text, read, match.start()) else 1))
         read = match.end()
     return sum(signs) / (len(signs) + 1), -1 in signs
+
+
+@cache
+def _delicate_stems() -> frozenset[str]:
+    return frozenset(stem(word) for line in word_list("delicate_en") for word in line.split())
+
+
+def is_delicate(tokens: Sequence[str]) -> bool:
+    """Whether they touch on harm, hatred or a group of people."""
+    words = fold(tokens)
+    groups = any(first in _COLOURS and second in _PEOPLE for first, second in pairwise(words))
+    return groups or not _delicate_stems().isdisjoint(map(stem, words))
+
+
+def is_dark(tokens: Sequence[str]) -> bool:
+    """Whether any English word among them is strongly negative, whatever the others say."""
+    return any(_vader().lexicon.get(word, 0) <= _DARK for word in fold(tokens))
 
 
 def _is_one_sentence(tokens: Sequence[str], language: str) -> bool:

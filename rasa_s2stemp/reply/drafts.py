@@ -15,6 +15,7 @@ from rasa_s2stemp.reply.guards import Guards
 from rasa_s2stemp.reply.index import Index
 from rasa_s2stemp.reply.message import NEIGHBOURS, Message
 from rasa_s2stemp.reply.pool import TemplatePool
+from rasa_s2stemp.reply.restating import Restatement, Restater
 from rasa_s2stemp.reply.search import beam_search
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.shapes import Noun, find_nouns
@@ -39,12 +40,14 @@ class Draft:
     template: Template
     sentence: int | None  # which training sentence it is, if it is one
     filling: Filling | None = None  # if it is a frame with a phrase of the message in it
+    restatement: Restatement | None = None  # if it is a lead and a clause of the message
 
 
 class Drafter:
     def __init__(self, style: Style, nouns: Sequence[Sequence[Noun]]) -> None:
         self._style, self._nouns = style, nouns
         self._filler = Filler(style, nouns)
+        self._restater = Restater(style)
         self._pool = TemplatePool(style.templates, style.manifest.architecture.longest_segment)
         self._by_wording: dict[tuple[str, ...], int] = {}
         for index in sorted(range(len(style.sentences)), key=style.counts.__getitem__):
@@ -81,6 +84,7 @@ class Drafter:
             drafts += map(self._stored, chain(islice(usable, _RETRIEVED), generic))
         if "generated" in sources:
             drafts += map(self._filled, self._filler.fill(message))
+            drafts += map(self._restated, self._restater.restate(message) if guards.may_restate else ())
         # Of drafts with the same words the last stays, as it has the most known about it.
         return list({wording(draft.tokens): draft for draft in drafts}.values())
 
@@ -139,6 +143,10 @@ class Drafter:
             template = self._style.templates[index]
         nouns = find_nouns(filling.tokens, self._style.manifest.language)
         return Draft(filling.tokens, nouns, template, index, filling)
+
+    def _restated(self, restatement: Restatement) -> Draft:
+        index = self._by_wording.get(wording(restatement.tokens))
+        return Draft(restatement.tokens, (), restatement.template, index, restatement=restatement)
 
     def _stored(self, index: int) -> Draft:
         return Draft(self._style.sentences[index], self._nouns[index], self._style.templates[index], index)

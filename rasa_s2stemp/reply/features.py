@@ -15,6 +15,7 @@ from rasa_s2stemp.reply.drafts import COMMON_WORDS, Draft
 from rasa_s2stemp.reply.fluency import Fluency
 from rasa_s2stemp.reply.forms import Forms
 from rasa_s2stemp.reply.message import Message
+from rasa_s2stemp.reply.restated_features import restated_features
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.shapes import Noun
 from rasa_s2stemp.text.tokens import wording
@@ -22,6 +23,7 @@ from rasa_s2stemp.text.vocabulary import UNKNOWN
 from rasa_s2stemp.text.words import is_content, stem
 
 _PRECEDENTS = 3
+_SMALL_CORPUS = 2500
 
 
 class Features:
@@ -30,7 +32,16 @@ class Features:
         self._centre = functional.normalize(style.meaning.sentences.mean(0), dim=0)
 
     def measure(self, message: Message, memory: Memory, drafts: Sequence[Draft]) -> dict[str, Tensor]:
-        """Each feature's value for each draft."""
+        """Each feature's value for each draft. Restatements have their own, and are 0 in the others."""
+        plain = [row for row, draft in enumerate(drafts) if not draft.restatement]
+        found = self._plain(message, memory, [drafts[row] for row in plain]) if plain else {}
+        rows, blank = torch.tensor(plain, dtype=torch.long), torch.zeros(len(drafts))
+        return {
+            **{name: blank.index_copy(0, rows, values) for name, values in found.items()},
+            **restated_features(message, [draft.restatement for draft in drafts]),
+        }
+
+    def _plain(self, message: Message, memory: Memory, drafts: Sequence[Draft]) -> dict[str, Tensor]:
         clashes = Clashes(message.tokens, self._style.manifest.language)
         said = set(map(stem, wording(message.tokens)))
         ids = [self._style.vocabulary.encode(draft.tokens) for draft in drafts]
@@ -53,7 +64,7 @@ class Features:
         }
 
     def _origin(self, message: Message, draft: Draft) -> dict[str, float]:
-        filling, new = draft.filling, draft.sentence is None
+        filling, new, unpaired = draft.filling, draft.sentence is None, not len(message.neighbours)
         return {
             "written": new and not filling,
             "filled": new and bool(filling),
@@ -64,7 +75,9 @@ class Features:
             "frame_bare": filling.phrase.kind == "singular" if filling else 0,
             "familiarity": 0 if draft.sentence is None else math.log(self._style.counts[draft.sentence]),
             "length": len(draft.tokens) / 10,
-            "no_pairs": not len(message.neighbours),
+            "no_pairs": unpaired,
+            # The more sentences, the nearer the nearest is by chance, and with no pairs nearness is all.
+            "unpaired_size": unpaired * max(math.log10(len(self._style.sentences) / _SMALL_CORPUS), 0),
             "message_length": math.log(len(message.tokens)),
         }
 

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from rasa_s2stemp.models.batches import Messages
 from rasa_s2stemp.reply import ranking
+from rasa_s2stemp.reply.checks import is_delicate
 from rasa_s2stemp.reply.drafts import Draft, Drafter
 from rasa_s2stemp.reply.features import Features
 from rasa_s2stemp.reply.fluency import Fluency
@@ -68,14 +69,20 @@ class Pipeline:
             drafts = self._drafter.ranked(message, memory, guards)
         else:
             drafts = self._drafter.sampled(message, memory)
-        verdicts = [(draft, guards.objection(draft.tokens) or self._disfluency(draft)) for draft in drafts]
+        verdicts = [(draft, guards.objection(draft.tokens) or self._fault(draft, guards)) for draft in drafts]
         passed = [draft for draft, guard in verdicts if guard is None]
         features = self._features.measure(message, memory, passed) if passed else {}
         return Shortlist(passed, features, [(draft, guard) for draft, guard in verdicts if guard])
 
-    def _disfluency(self, draft: Draft) -> str | None:
-        fluent = draft.sentence is not None or self._fluency.accepts(draft.tokens, draft.nouns)
-        return None if fluent else "not_fluent"
+    def _fault(self, draft: Draft, guards: Guards) -> str | None:
+        if draft.restatement:
+            # Turn after turn of "I'm glad you…" would sound like a parrot.
+            return "repeat" if guards.repeats(draft.restatement.opening) else None
+        if draft.sentence is not None:
+            return None
+        if is_delicate(draft.tokens):
+            return "delicate"
+        return None if self._fluency.accepts(draft.tokens, draft.nouns) else "not_fluent"
 
     def _candidate(self, draft: Draft, score: float | None, guard: str | None) -> Candidate:
         pieces = spell(draft.tokens, self.style.manifest.language)

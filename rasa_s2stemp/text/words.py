@@ -44,6 +44,12 @@ def word_list(name: str, package: str = __package__) -> tuple[str, ...]:
 
 
 @cache
+def word_class(name: str) -> frozenset[str]:
+    rows = (line.partition(": ") for line in word_list("word_classes"))
+    return frozenset(word for label, _, words in rows if label == name for word in words.split())
+
+
+@cache
 def _english_tags() -> dict[str, Any]:
     from textblob.en import lexicon
 

@@ -1,0 +1,37 @@
+"""What the ranking knows about a restatement. Its words are the user's, so the question is the lead's fit."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from rasa_s2stemp.reply.checks import mood
+from rasa_s2stemp.reply.leads import LEADS
+from rasa_s2stemp.reply.message import Message
+from rasa_s2stemp.reply.restating import Restatement
+
+_MEASURES = ("bias", "length", "share", "nearness", "affinity", "mood", "other_mood")
+_TRAITS = ("own", "named", "reaction", "dated", "placed", "state", "present", "future")
+_NAMES = (*(f"restated_{name}" for name in _MEASURES + _TRAITS), *(f"lead_{lead.name}" for lead in LEADS))
+
+
+def restated_features(message: Message, restatements: Sequence[Restatement | None]) -> dict[str, Tensor]:
+    """All 0 for a draft that is none."""
+    table = torch.zeros(len(restatements), len(_NAMES))
+    for row, restatement in enumerate(restatements):
+        if restatement:
+            table[row] = torch.tensor(_measure(message, restatement))
+    return dict(zip(_NAMES, table.T, strict=True))
+
+
+def _measure(message: Message, restatement: Restatement) -> list[float]:
+    clause = restatement.clause
+    words = (*clause.subject, clause.word, *clause.rest)
+    # A strong feeling elsewhere in the message is what a reply should take up, or it answers the question.
+    others = [token for token in message.tokens if token not in words]
+    return [
+        *(1.0, len(restatement.tokens) / 10, len(words) / len(message.tokens)),
+        *(restatement.nearness, restatement.affinity, mood(words, "en")[0], abs(mood(others, "en")[0])),
+        *(trait in restatement.traits for trait in _TRAITS),
+        *(lead.name == restatement.lead for lead in LEADS),
+    ]
