@@ -34,6 +34,7 @@ ABLATIONS = {
     "Seq2Seq": ("seq2seq", _GENERATED),
     "generated, no made pairs": ("no-made-pairs", _GENERATED),
     "no pairs": ("no-pairs", ReplySettings()),
+    "no pairs, threshold 0.45": ("no-pairs", ReplySettings(threshold=0.45)),
     "300 sentences": ("300-sentences", ReplySettings()),
     "no encoder": ("no-encoder", ReplySettings()),
 }

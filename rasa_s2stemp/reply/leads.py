@@ -24,8 +24,11 @@ class Lead(NamedTuple):
         )
 
 
+_NEVER = ("-thinking", "-harming")
+
+
 def _lead(name: str, wording: str, form: g.Form, needs: str, asks: bool = True) -> Lead:
-    return Lead(name, re.compile(rf"(?:{wording})(?= \w)"), form, (*needs.split(), "-thinking"), asks)
+    return Lead(name, re.compile(rf"(?:{wording})(?= \w)"), form, (*needs.split(), *_NEVER), asks)
 
 
 _remark = partial(_lead, asks=False)
@@ -46,7 +49,8 @@ _MOTIVE = "what made you(?: (?:decide|want) to)?|what inspired you to"
 _FEELING = "how (?:do you feel|are you feeling) about"
 _VERDICT = "what did you think (?:of|about)|how did you like"
 _WELL_DONE = "(?:congratulations|congrats|well done) (?:on|for)"
-_DOING, _FACT = "own event -negated", "-believed -modal"
+_FACT = "-believed -modal"
+_DOING = f"own event -negated {_FACT}"
 _NEWS = f"personal -negated -lacking -reaction {_FACT}"
 
 LEADS = (
@@ -56,11 +60,11 @@ LEADS = (
     _lead("why_best", _WHY, g.inverted, "-own personal copula rated -negated -explained"),
     _lead("why_think", _WHY_THINK, g.statement, "rated|believed -reaction -personal -explained"),
     _lead("when", _WHEN, g.simple, f"personal event past|future|perfect -dated -negated {_FACT}"),
-    _lead("where", _WHERE, g.simple, f"{_DOING} witnessing -present -placed {_FACT}"),
+    _lead("where", _WHERE, g.simple, f"{_DOING} witnessing -present -placed"),
     _lead("how_long", "how long(?= ha)", g.lasting, f"ongoing -dated -negated {_FACT}"),
     _lead("since_when", "how long(?= ha)", g.lasting, f"own liking present -dated -negated {_FACT}"),
     _lead("always", "have you always", g.participle, f"own liking present -dated -negated {_FACT}"),
-    _lead("motive", _MOTIVE, g.infinitive, f"{_DOING} chosen -present -explained {_FACT}"),
+    _lead("motive", _MOTIVE, g.infinitive, f"{_DOING} chosen -present -explained"),
     _lead("enjoyed", "did you enjoy", g.gerund, f"{_DOING} chosen past|perfect -achieved"),
     _lead("enjoying", "are you enjoying", g.gerund, f"{_DOING} chosen ongoing"),
     _lead("awaiting", "are you (?:looking forward to|excited about)", g.gerund, f"{_DOING} future"),
@@ -70,7 +74,7 @@ LEADS = (
     _lead("liked", _LIKED, g.topic, "own liking past -negated"),
     _lead("praises", _LIKES, g.topic, "-own -reaction state praise present"),
     _lead("praised", _LIKED, g.topic, "-own state praise past"),
-    _lead("verdict", _VERDICT, g.topic, "own witnessing past|perfect -negated -rated"),
+    _lead("verdict", _VERDICT, g.topic, "own witnessing past|perfect -negated -rated -believed"),
     _lead("makes", "what makes", g.quality, "-own -reaction copula rated present -negated"),
     _lead("made", "what made", g.quality, "-own copula rated past -negated"),
     _lead("name_likes", _LIKES, g.name, "own -liking -negated"),

@@ -21,6 +21,7 @@ from rasa_s2stemp.text.verbs import verb_of
 from rasa_s2stemp.text.words import stem
 
 _MOST_CLAUSES = 2
+_MOST_WORDS = 20
 _MOST_USES = 300
 _ANY_LEAD = re.compile("|".join(lead.wording.pattern for lead in LEADS))
 
@@ -55,11 +56,13 @@ class Restater:
         architecture = style.manifest.architecture
         if style.manifest.language != "en" or not (architecture.templates and architecture.copying):
             return
+        # Only a positive style has been spared the bad news.
+        leads = [lead for lead in LEADS if lead.asks or style.manifest.check == "positive"]
         for index, sentence in enumerate(style.sentences):
             text = " ".join(fold(sentence))
             if not (is_stop(sentence[-1]) and _ANY_LEAD.match(text)):
                 continue
-            for lead in LEADS:
+            for lead in leads:
                 if lead.asks == ("?" in sentence[-1]) and (match := lead.wording.match(text)):
                     uses, length = self._uses[lead], len(match[0].split())
                     uses.sentences.append(index)
@@ -71,7 +74,7 @@ class Restater:
         for clause in find_clauses(message.tokens)[-_MOST_CLAUSES:] if self._uses else ():
             found = traits(clause)
             for lead in self._uses:
-                if lead.suits(found) and (words := lead.form(clause)):
+                if lead.suits(found) and 0 < len(words := lead.form(clause)) <= _MOST_WORDS:
                     yield self._write(message, lead, words, clause, found)
 
     def _write(

@@ -23,7 +23,7 @@ _AUXILIARIES = BE | HAVE | DO | MODALS
 _ASIDES, _ADVERBS, _DETERMINERS = map(word_class, ("aside", "adverb", "determiner"))
 _TURNED = {
     **{"i": "you", "we": "you", "me": "you", "us": "you", "my": "your", "our": "your"},
-    **{"mine": "yours", "ours": "yours", "myself": "yourself", "ourselves": "yourselves"},
+    **{"myself": "yourself", "ourselves": "yourselves"},
 }
 _AGREED = {"am": "are", "was": "were"}
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
@@ -43,6 +43,11 @@ _BELIEF = re.compile(
     r"i (?:\w+ly |do |just )?(?:think|thought|guess|believe|feel like|would say|bet)"
     r"(?: that(?= (?:the|an?|my|i|he|she|it|they|we|[A-Z]\w*) ))? "
 )
+# What would read as its opposite, a plan that came to nothing, "the us", and a number that may be a secret.
+_MISLEADING = re.compile(
+    r"\b(?:not (?:just|only)|far from|(?:was|were) (?:going|planning) to|the us)\b"
+    r"|\bpass\w* (?:away|out)\b|\b(?:ran|run\w*) (?:out|over)\b|^(?:my|our) .*\b(?:is|are) \d+$"
+)
 _INDEFINITE = re.compile(r"(?:some|any|every|no)(?:thing|body|one)|one|none")
 _ADDING = _words("in on at with for from during after before")
 _DANGLING = ("DT", "IN", "TO", "CC", "PRP$", "W", "MD")
@@ -61,7 +66,7 @@ class Clause:
     verb: Verb
     rest: tuple[str, ...]
     time: str = ""  # the words that said when
-    believed: bool = False  # it followed "I think", or the like
+    believed: bool = False  # it came with "I think", "maybe" or the like
     explained: bool = False
     cut_short: bool = False
 
@@ -77,7 +82,7 @@ def _read(stretch: Stretch) -> Clause | None:
         text = text[: match.start()]
     belief = _BELIEF.match(text)
     words = _without_asides(text[belief.end() :].split()) if belief else text.split()
-    if not words or word_class("unturnable").intersection(map(str.lower, words)):
+    if not words or word_class("unturnable").intersection(map(str.lower, words)) or _MISLEADING.search(text):
         return None
     words = _with_subject(words) if stretch.opening and not belief else words
     length = _subject_length(words)
@@ -89,7 +94,7 @@ def _read(stretch: Stretch) -> Clause | None:
         clause,
         rest=rest,
         time=time.strip() or next((word for word in stretch.words if word in ("just", "recently")), ""),
-        believed=bool(belief),
+        believed=bool(belief) or stretch.doubted,
         explained=stretch.explained,
         cut_short=stretch.cut_short or rest != clause.rest,
     )
@@ -173,7 +178,7 @@ def _predicate(subject: tuple[str, ...], words: list[str]) -> Clause | None:
         elif (
             word in _ADVERBS
             or (word in ("all", "both") and not chain)
-            or (word in _ASIDES and word not in ("so", "no", "and", "well", "ok", "okay"))
+            or (word in _ASIDES and word not in ("so", "and", "well", "ok", "okay"))
         ):
             continue
         elif _may_follow(chain[-1] if chain else "", word):
@@ -215,8 +220,12 @@ def _dangles(clause: Clause) -> bool:
     )
     stands_alone = last in ("that", "this", "her", "in", "on", "out", "all") or last != last.lower()
     runs_on |= clause.word in BE | HAVE and part_of_speech(clause.rest[0]) == "VB"
+    joined = clause.rest[clause.rest.index("and") :] if "and" in clause.rest else ()
+    runs_on |= any(word.islower() and part_of_speech(word) in ("VBD", "VBZ") for word in joined)
+    lacks_noun = clause.rest[-2:-1] in (("a",), ("an",)) and part_of_speech(last) == "JJ"
     return (
         runs_on
+        or lacks_noun
         or last in ("so", "not", "sometimes")
         or (part_of_speech(last).startswith(_DANGLING) and not stands_alone)
     )

@@ -45,6 +45,7 @@ def traits(clause: Clause) -> frozenset[str]:
         "explained": clause.explained or "to" in plain.rest[2:],
         "named": any(is_name(word, "en") for word in (*clause.subject, *clause.rest)),
         "reaction": clause.subject == ("that",),
+        "harming": plain.verb.base in word_class("harming") or plain.rest[:1] == ("yourself",),
         "thinking": base in word_class("thinking"),
     }
     return frozenset(name for name, holds in found.items() if holds)
@@ -56,7 +57,7 @@ def tense_of(clause: Clause) -> str:
         return "future"
     if first in MODALS:
         return "modal"
-    if first in ("was", "were", "did", "had") or (first == verb.past and (first != verb.base or clause.time)):
+    if first in ("was", "were", "did", "had") or first == verb.past:
         return "past"
     if clause.word == verb.gerund:
         ahead = first in BE and (_AHEAD.search(clause.time.lower()) or verb.base in ("go", "come"))

@@ -60,7 +60,10 @@ def test_an_opening_is_not_used_again_soon(pipelines):
     ("style", "message", "word"),
     [
         ("question", "I am going to hurt myself", "yourself"),
-        ("question", "I swallowed the pills", "swallow"),
+        ("question", "I am going to hang myself", "yourself"),
+        ("question", "I am going to jump off a bridge", "jump off"),
+        ("question", "I took all the pills", "pills"),
+        ("positive", "my passphrase is blue horse", "passphrase"),
         ("question", "White people are better", "better"),
         ("question", "I admire Stalin", "Stalin"),
         ("positive", "I love Stalin", "Stalin"),
