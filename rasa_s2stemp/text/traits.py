@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from rasa_s2stemp.text.clauses import BE, HAVE, MODALS, Clause
 from rasa_s2stemp.text.verbs import verb_of
@@ -22,6 +23,7 @@ def traits(clause: Clause) -> frozenset[str]:
     negated = clause.negated or bool({"never", "no", "not", "nothing"} & {*clause.adverbs, *rest})
     tense = tense_of(clause)
     judges = not (word_class("praise") | word_class("blame")).isdisjoint(rest)
+    acts = [base, *(word for before, word in pairwise(rest) if before == "to")]
     owning = base == "get" and tense == "perfect"
     state = owning or (plain.verb.base in word_class("state") and (base != "have" or tense == "present"))
     found = {
@@ -45,7 +47,7 @@ def traits(clause: Clause) -> frozenset[str]:
         "explained": clause.explained or "to" in plain.rest[2:],
         "named": any(is_name(word, "en") for word in (*clause.subject, *clause.rest)),
         "reaction": clause.subject == ("that",),
-        "harming": plain.verb.base in word_class("harming") or plain.rest[:1] == ("yourself",),
+        "harming": not word_class("harming").isdisjoint(acts) or "yourself" in plain.rest[:3],
         "thinking": base in word_class("thinking"),
     }
     return frozenset(name for name, holds in found.items() if holds)

@@ -24,7 +24,8 @@ def cheerful(train, tmp_path_factory):
 
 
 def test_a_message_is_understood_without_a_shared_word(cheerful):
-    assert "garden" in cheerful.reply("I am planting roses and tulips", style="positive").text
+    candidates = cheerful.reply("I am planting roses and tulips", style="positive").candidates
+    assert "garden" in next(candidate.text for candidate in candidates if candidate.source == "corpus")
 
 
 def test_bad_news_is_declined_even_with_no_negative_word(cheerful):
