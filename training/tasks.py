@@ -16,7 +16,12 @@ from rasa_s2stemp.training.presets import Recipe, recipe_for
 from rasa_s2stemp.training.style import train_style
 
 HERE = Path(__file__).parent
-TASKS = ("en-question", "en-positive", "weibo-question", "bot-question", "bot-positive")
+# The example bots: the folder of each one's styles, and how the files of its held-out messages end.
+BOTS = {"bot": ("bot_example/styles", ""), "zhbot": ("bot_example/zh/styles", "_zh")}
+TASKS = (
+    *("en-question", "en-positive", "weibo-question"),
+    *(f"{bot}-{style}" for bot in BOTS for style in ("question", "positive")),
+)
 MOST_PAIRS = 5000
 
 
@@ -42,7 +47,7 @@ VARIANTS = {
 
 @dataclass(frozen=True)
 class Bench:
-    """``data`` has a folder for each task but the example bot's. Trained styles are kept in ``models``."""
+    """``data`` has a folder for each task but the example bots'. Trained styles are kept in ``models``."""
 
     data: Path
     models: Path
@@ -56,10 +61,11 @@ class Bench:
         )
 
     def pairs(self, task: str, split: str) -> list[tuple[str, str]]:
-        """The example bot's held-out messages have no responses."""
+        """The example bots' held-out messages have no responses."""
         source, style = task.split("-")
-        if source == "bot":
-            return [(message, "") for message in read_corpus(HERE / f"messages/{style}_{split}.txt")]
+        if source in BOTS:
+            messages = read_corpus(HERE / f"messages/{style}_{split}{BOTS[source][1]}.txt")
+            return [(message, "") for message in messages]
         return read_pairs(self.data / task / f"{split}.tsv")
 
     def style(self, task: str, variant: str) -> Style:
@@ -76,8 +82,8 @@ class Bench:
     def training_data(self, task: str, variant: str) -> tuple[StyleConfig, TrainingData]:
         (source, style), chosen = task.split("-"), VARIANTS[variant]
         corpus, pairs = self.data / task / "corpus.txt", self.data / task / "train.tsv"
-        if source == "bot":
-            corpus, pairs = (HERE.parent / f"bot_example/styles/{style}.{kind}" for kind in ("txt", "tsv"))
+        if source in BOTS:
+            corpus, pairs = (HERE.parent / BOTS[source][0] / f"{style}.{kind}" for kind in ("txt", "tsv"))
         folder = self.models / task / f"{variant}.data"
         folder.mkdir(parents=True, exist_ok=True)
         lines = read_corpus(corpus)
