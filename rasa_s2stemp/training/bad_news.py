@@ -11,7 +11,7 @@ from rasa_s2stemp.training.run import Run
 _RIDGE = 0.1
 _MOST_MESSAGES = 2000
 # The package's examples are mostly hard ones, so more of ordinary bad news is caught than this.
-_BAD_NEWS_CAUGHT = 0.94
+_BAD_NEWS_CAUGHT = 0.92
 # An encoder too weak for that would otherwise silence the style altogether.
 _MOST_OTHER_NEWS_LOST = 0.45
 
