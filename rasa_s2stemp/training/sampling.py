@@ -13,8 +13,8 @@ def sample(generator: Generator, memory: Memory, plan: Plan, top_words: int, rol
     """A reply to each of B messages along its template, each word drawn from the likeliest ``top_words``.
 
     Returns (1 + (T - 1)·rollouts, B, T). Row 0 holds the replies. Row 1 + t·rollouts + n holds their
-    first t + 1 words, completed afresh for the n-th time. All are decoded in one batch, which a rollout
-    joins with its reply's state at the step where it branches off, so no prefix is read twice.
+    first t + 1 words, completed afresh for the n-th time. All are decoded in one batch. A rollout joins
+    it by drawing its first word from its reply's distribution, so no prefix is read or scored twice.
     """
     count, steps = plan.states.shape
     device, architecture = plan.states.device, generator.architecture
@@ -24,14 +24,15 @@ def sample(generator: Generator, memory: Memory, plan: Plan, top_words: int, rol
     owners, state = replies, generator.begin(memory, count)
     words = torch.full((count, 1), START, device=device)
     for step in range(steps):
-        if step and rollouts:
-            rows = torch.cat([torch.arange(len(owners), device=device), replies.repeat(rollouts)])
-            owners, state, words = owners[rows], state.rows(rows), words[rows]
         now, previous = plan.at(step).rows(owners), words[:, -1]
         probs, state = generator.step(memory.rows(owners), state, previous, now, choices)
         likeliest, picks = probs.topk(min(top_words, probs.shape[1]))
-        drawn = choices.ids[picks.gather(1, draw(likeliest + 1e-30))]
         over = (now.left_in_sentence == 0) | ((previous == END) | (previous == PAD))[:, None]
+        if step and rollouts:
+            rows = torch.cat([torch.arange(len(owners), device=device), replies.repeat(rollouts)])
+            owners, words, likeliest, picks, over = (x[rows] for x in (owners, words, likeliest, picks, over))
+            state = state.rows(rows)
+        drawn = choices.ids[picks.gather(1, draw(likeliest + 1e-30))]
         words = torch.cat([words, drawn.masked_fill(over, PAD)], 1)
     return words[:, 1:].unflatten(0, (-1, count))
 
