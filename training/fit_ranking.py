@@ -20,11 +20,10 @@ from rasa_s2stemp.reply import ranking
 from rasa_s2stemp.reply.message import Declined, read_message
 from rasa_s2stemp.reply.pipeline import Pipeline
 from rasa_s2stemp.text.tokens import detokenize
-from training.tasks import Bench, ratings
+from training.tasks import TASKS, Bench, ratings
 
-# Weibo's noisy pairs would teach a liking for generic replies.
 STYLES = [
-    *((task, "default") for task in ("en-question", "en-positive", "bot-question", "bot-positive")),
+    *((task, "default") for task in TASKS),
     *((task, "no-pairs") for task in ("en-question", "bot-question", "bot-positive")),
 ]
 _MESSAGES = {"default": 700, "no-pairs": 200}
@@ -41,6 +40,11 @@ class Choice:
     replies: list[str]
     features: dict[str, Tensor]
     worth: Tensor
+
+    def table(self, names: Sequence[str]) -> Tensor:
+        """Where every candidate is a restatement, the other features are missing, and count as 0."""
+        blank = torch.zeros_like(self.worth)
+        return torch.stack([self.features.get(name, blank) for name in names], 1)
 
 
 def choices(pipeline: Pipeline, messages: Sequence[str], verdicts: Ratings) -> list[Choice]:
@@ -65,8 +69,8 @@ def worth(verdicts: Ratings, message: str, replies: Sequence[str]) -> Tensor:
 
 def fit(rated: Sequence[Choice]) -> dict[str, float]:
     """Logistic regression by Newton's method."""
-    names = list(rated[0].features)
-    values = torch.cat([torch.stack([choice.features[name] for name in names], 1) for choice in rated])
+    names = list(max((choice.features for choice in rated), key=len))
+    values = torch.cat([choice.table(names) for choice in rated])
     targets = torch.cat([choice.worth for choice in rated])
     values, targets = values[~targets.isnan()].double(), targets[~targets.isnan()].double()
     # A rare feature has a small spread, and would escape the penalty without this floor.
@@ -87,7 +91,7 @@ def fit(rated: Sequence[Choice]) -> dict[str, float]:
 
 def write_weights(fitted: Sequence[dict[str, float]]) -> None:
     lines = [f"# Written by training/fit_ranking.py. The columns: feature, {', '.join(ranking.KINDS)}."]
-    lines += [f"{name:<22}" + "".join(f"{each[name]:8.3f}" for each in fitted) for name in fitted[0]]
+    lines += [f"{name:<30}" + "".join(f"{each[name]:8.3f}" for each in fitted) for name in fitted[0]]
     Path(ranking.__file__).with_name("data").joinpath("ranking.txt").write_text("\n".join(lines) + "\n")
     ranking.word_list.cache_clear()
     ranking.weights.cache_clear()
@@ -102,7 +106,7 @@ def main() -> None:
     for task, variant in STYLES:
         style, pairs = bench.style(task, variant), bench.pairs(task, "valid")[: _MESSAGES[variant]]
         found = choices(Pipeline(style), [message for message, _ in pairs], verdicts)
-        by_kind[ranking.kind_of(style.manifest.check)] += found
+        by_kind[ranking.kind_of(style.manifest)] += found
     write_weights([fit(found) for found in by_kind.values()])
     unrated = [
         (choice.message, choice.replies[row])

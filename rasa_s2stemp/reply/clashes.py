@@ -27,6 +27,17 @@ _OTHERS = (
     _any(r"she|her|她"),
     _any(r"they|them|their|those|他们"),
 )
+_KIN = tuple(
+    map(
+        _any,
+        """
+        m[ou]m|mother|我?妈妈?|母亲 dad|father|我?爸爸?|父亲 brothers?|哥哥?|弟弟 sisters?|姐姐?|妹妹
+        sons?|儿子 daughters?|女儿 wife|老婆|妻子 husband|老公|丈夫 aunt uncle niece nephew
+        gran(?:d?ma|dmother|ny)?|奶奶|外婆 grand(?:pa|d?ad|father)|爷爷|外公
+        cats?|kittens?|小?猫咪? dogs?|pupp(?:y|ies)|小?狗狗?
+        """.split(),
+    )
+)
 _BEFORE_PLACES = frozenset("in to from at near 在 去 到".split())
 _ENDED = _any(r"finished|finally|passed|done|over|went|submitted|cancelled|canceled|won|accepted|back from")
 _ONGOING = _any(r"going|coming along|getting on|will|feeling about|looking forward|good luck|goes|so far")
@@ -64,6 +75,7 @@ class Clashes:
         self._text = " ".join(fold(message))
         self._tense, self._ended = _tense(message), _ENDED.search(self._text)
         self._strangers = [not words.search(self._text) for words in _OTHERS]
+        self._unmentioned = [words for words in _KIN if not words.search(self._text)]
         self._answered = [asked for asked, given in _ANSWERED if given.search(self._text)]
         nouns = find_nouns(message, language)
         self._kinds = {noun.kind.removeprefix("the ") for noun in nouns}
@@ -84,6 +96,7 @@ class Clashes:
             "same_tense": tense == self._tense and tense in ("past", "future"),
             "speaks_of_self": _SPEAKER.search(text) and "hope" not in text,
             "unknown_person": ((he or she) and not self._has_name) or (they and "plural" not in self._kinds),
+            "unknown_kin": any(words.search(text) for words in self._unmentioned),
             "already_answered": answered or ("where" in fold(reply) and self._has_place),
             "agrees": _AGREES.search(text),
             "contrast": _CONTRAST.search(text),

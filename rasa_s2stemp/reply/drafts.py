@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import chain, islice, zip_longest
 from random import Random
 
@@ -21,10 +22,11 @@ from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.shapes import Noun, find_nouns
 from rasa_s2stemp.text.tokens import fold, wording
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS, END
-from rasa_s2stemp.text.words import is_fact
+from rasa_s2stemp.text.words import is_content, is_fact
 
 _RETRIEVED = 24
-_GENERIC = 12
+_GENERIC = 10
+_COMMONEST = 6
 _TEMPLATES = 24
 _COMMON_TEMPLATES = 4
 _LONGEST_GENERATED = 12
@@ -56,6 +58,10 @@ class Drafter:
             [index for index, found in enumerate(nouns) if not found], dtype=torch.long
         )
         self._generic_index = Index(style.meaning.sentences[self._generic])
+        plain = (
+            index for index in self._generic.tolist() if not any(map(is_content, style.sentences[index]))
+        )
+        self._commonest = nlargest(_COMMONEST, plain, style.counts.__getitem__)
         self._index = Index(style.meaning.sentences)
         # The generator may write a name, number or date only by taking it from the message.
         self._free_words = torch.tensor(
@@ -84,7 +90,7 @@ class Drafter:
             drafts += map(self._stored, chain(islice(usable, _RETRIEVED), generic))
         if "generated" in sources:
             drafts += map(self._filled, self._filler.fill(message))
-            drafts += map(self._restated, self._restater.restate(message) if guards.may_restate else ())
+            drafts += map(self._restated, self._restater.restate(message))
         # Of drafts with the same words the last stays, as it has the most known about it.
         return list({wording(draft.tokens): draft for draft in drafts}.values())
 
@@ -105,7 +111,8 @@ class Drafter:
 
     def _fitting_generic(self, message: Message) -> list[int]:
         """Sentences with no topic are near to no message, but beat one on the wrong topic."""
-        return self._generic[self._generic_index.nearest(message.expected, _GENERIC)].tolist()
+        fitting = self._generic[self._generic_index.nearest(message.expected, _GENERIC)]
+        return [*fitting.tolist(), *self._commonest]
 
     def _generate(
         self,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, compress
 
 import torch
 from torch import Tensor
@@ -10,12 +10,15 @@ from torch.nn import functional
 
 from rasa_s2stemp.models.batches import Plan, pad
 from rasa_s2stemp.models.generator import Memory
+from rasa_s2stemp.reply.acts import acts
 from rasa_s2stemp.reply.clashes import Clashes
 from rasa_s2stemp.reply.drafts import COMMON_WORDS, Draft
 from rasa_s2stemp.reply.fluency import Fluency
-from rasa_s2stemp.reply.forms import Forms
+from rasa_s2stemp.reply.forms import Forms, blanked
 from rasa_s2stemp.reply.message import Message
+from rasa_s2stemp.reply.precedents import Precedents
 from rasa_s2stemp.reply.restated_features import restated_features
+from rasa_s2stemp.reply.situations import Situations
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.shapes import Noun
 from rasa_s2stemp.text.tokens import wording
@@ -24,25 +27,36 @@ from rasa_s2stemp.text.words import is_content, stem
 
 _PRECEDENTS = 3
 _SMALL_CORPUS = 2500
+# Acts, and the situations that call for them. With no pairs, nothing else ties the two.
+_SUITED = (
+    *(("trouble", "trouble"), ("feeling", "milestone"), ("outcome", "success"), ("progress", "project")),
+    *(("liking", "pastime"), ("plan", "plan"), ("congratulation", "success"), ("wish", "plan")),
+)
 
 
 class Features:
     def __init__(self, style: Style, nouns: Sequence[Sequence[Noun]], fluency: Fluency) -> None:
         self._style, self._fluency, self._forms = style, fluency, Forms(style, nouns)
         self._centre = functional.normalize(style.meaning.sentences.mean(0), dim=0)
+        self._situations = Situations(style.encoder)
+        self._precedents = Precedents(style.meaning, self._situations)
 
     def measure(self, message: Message, memory: Memory, drafts: Sequence[Draft]) -> dict[str, Tensor]:
         """Each feature's value for each draft. Restatements have their own, and are 0 in the others."""
         plain = [row for row, draft in enumerate(drafts) if not draft.restatement]
-        found = self._plain(message, memory, [drafts[row] for row in plain]) if plain else {}
+        told = dict(zip(self._situations.names, self._situations.of(message.vector).tolist(), strict=True))
+        found = self._plain(message, told, memory, [drafts[row] for row in plain]) if plain else {}
         rows, blank = torch.tensor(plain, dtype=torch.long), torch.zeros(len(drafts))
         return {
             **{name: blank.index_copy(0, rows, values) for name, values in found.items()},
-            **restated_features(message, [draft.restatement for draft in drafts]),
+            **restated_features(message, told, [draft.restatement for draft in drafts]),
         }
 
-    def _plain(self, message: Message, memory: Memory, drafts: Sequence[Draft]) -> dict[str, Tensor]:
-        clashes = Clashes(message.tokens, self._style.manifest.language)
+    def _plain(
+        self, message: Message, told: dict[str, float], memory: Memory, drafts: Sequence[Draft]
+    ) -> dict[str, Tensor]:
+        language = self._style.manifest.language
+        clashes = Clashes(message.tokens, language)
         said = set(map(stem, wording(message.tokens)))
         ids = [self._style.vocabulary.encode(draft.tokens) for draft in drafts]
         used = list(set(chain.from_iterable(ids)))
@@ -53,11 +67,18 @@ class Features:
             | self._grounding(draft, said, nearness)
             | self._fluency.measure(draft.tokens, draft.nouns)
             | clashes.measure(draft.tokens)
+            | acts(draft.tokens, language)
             for draft in drafts
         ]
         columns = torch.tensor([list(row.values()) for row in rows], dtype=torch.float32).T
+        found = dict(zip(rows[0], columns, strict=True))
         return {
-            **dict(zip(rows[0], columns, strict=True)),
+            **found,
+            **{
+                f"{act}_after_{situation}": found[f"act_{act}"] * told[situation]
+                for act, situation in _SUITED
+            },
+            "displaced": _displaced(drafts, said),
             **self._relevance(message, drafts, ids),
             **self._forms.measure(message.vector, drafts),
             **self._likelihood(message, memory, drafts),
@@ -94,6 +115,10 @@ class Features:
         return {
             "adds_nothing": bool(content) and not own,
             "no_noun": not draft.nouns,
+            "no_topic": not content,
+            "stock_phrase": 0
+            if content or draft.sentence is None
+            else math.log(self._style.counts[draft.sentence]),
             "repeated_words": len(content) - len(own),
             "foreign_words": distance(own, 0.4),
             "foreign_noun_distance": distance(encode(tokens[noun.end - 1] for noun in foreign), 0.5),
@@ -121,6 +146,7 @@ class Features:
             "expectation": vectors @ message.expected,
             "typicality": vectors @ self._centre,
             "precedent": precedents.amax(1),
+            **self._precedents.measure(message.vector, vectors),
         }
 
     def _likelihood(self, message: Message, memory: Memory, drafts: Sequence[Draft]) -> dict[str, Tensor]:
@@ -136,3 +162,11 @@ class Features:
             "likelihood": log_probs.sum(1) / 10,
             "weakest_word": log_probs.amin(1) / 5,
         }
+
+
+def _displaced(drafts: Sequence[Draft], said: set[str]) -> Tensor:
+    """Whether each names something else, where another says the same of what the message named."""
+    frames = [blanked(draft.tokens, draft.nouns) for draft in drafts]
+    own = [all(stem(draft.tokens[noun.end - 1]) in said for noun in draft.nouns) for draft in drafts]
+    taken = set(compress(frames, own))
+    return torch.tensor([float(frame in taken and not fits) for frame, fits in zip(frames, own, strict=True)])

@@ -55,7 +55,12 @@ class Forms:
 
 def _parts(tokens: Sequence[str], nouns: Sequence[Noun]) -> list[object]:
     """The words and pairs of words, with each noun blanked."""
+    words = blanked(tokens, nouns)
+    return list(dict.fromkeys([*words, *pairwise(["", *words])]))
+
+
+def blanked(tokens: Sequence[str], nouns: Sequence[Noun]) -> tuple[str, ...]:
     words = list(fold(tokens))
     for start, end, _ in reversed(nouns):
         words[start:end] = ["___"]
-    return list(dict.fromkeys([*words, *pairwise(["", *words])]))
+    return tuple(words)

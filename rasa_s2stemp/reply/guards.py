@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rasa_s2stemp.reply.checks import in_style, is_dark, is_delicate
+from rasa_s2stemp.reply.checks import in_style
 from rasa_s2stemp.store.manifest import Manifest
 from rasa_s2stemp.text.chinese import HAN
 from rasa_s2stemp.text.tokens import is_word, tokenize, wording
@@ -45,7 +45,6 @@ class Guards:
         self._language, self._check, self._blocked = manifest.language, manifest.check, blocked
         self._given = {bare(token) for token in message}
         self._said = {stem(word) for word in wording(message)} | _PRONOUNS
-        self.may_restate = not (is_delicate(message) or is_dark(message))
         self._recent = [self._run(tokenize(text)) for text in recent]
 
     def objection(self, tokens: Sequence[str]) -> str | None:

@@ -49,27 +49,36 @@ _MOTIVE = "what made you(?: (?:decide|want) to)?|what inspired you to"
 _FEELING = "how (?:do you feel|are you feeling) about"
 _VERDICT = "what did you think (?:of|about)|how did you like"
 _WELL_DONE = "(?:congratulations|congrats|well done) (?:on|for)"
+_CELEBRATE = "how (?:will you|are you going to|did you) celebrate"
+_OCCASION = "event past|future|perfect choosing|mishap|future -praise"
 _FACT = "-believed -modal"
 _DOING = f"own event -negated {_FACT}"
 _NEWS = f"personal -negated -lacking -reaction {_FACT}"
 
 LEADS = (
-    _lead("why", _WHY, g.inverted, f"event -achieved -explained -negated {_FACT}"),
+    # "Why did you get the job?" insults, so only a choice, or what goes on, is asked for its reason.
+    _lead("why", _WHY, g.inverted, f"event choosing -praise -explained -negated {_FACT}"),
+    _lead("why_so", _WHY, g.inverted, f"-own event -choosing -past -praise -explained -negated {_FACT}"),
     _lead("why_not", _WHY, g.inverted, f"negated -explained {_FACT}"),
     _lead("why_like", _WHY, g.inverted, f"own liking -negated -explained {_FACT}"),
     _lead("why_best", _WHY, g.inverted, "-own personal copula rated -negated -explained"),
     _lead("why_think", _WHY_THINK, g.statement, "rated|believed -reaction -personal -explained"),
-    _lead("when", _WHEN, g.simple, f"personal event past|future|perfect -dated -negated {_FACT}"),
+    _lead("when", _WHEN, g.simple, f"personal {_OCCASION} -dated -negated {_FACT}"),
+    _lead("how", "how(?= did )", g.simple, f"{_DOING} mishap past|perfect -placed -explained"),
+    _lead("managed", "how did you manage to", g.infinitive, f"{_DOING} achieved past|perfect"),
+    _lead("celebrate", _CELEBRATE, g.gerund, f"{_DOING} achieved past|perfect"),
+    _lead("habit", "have you always", g.participle, f"{_DOING} chosen present"),
     _lead("where", _WHERE, g.simple, f"{_DOING} witnessing -present -placed"),
-    _lead("how_long", "how long(?= ha)", g.lasting, f"ongoing -dated -negated {_FACT}"),
+    _lead("how_long", "how long(?= ha)", g.lasting, f"ongoing -momentary -praise -dated -negated {_FACT}"),
     _lead("since_when", "how long(?= ha)", g.lasting, f"own liking present -dated -negated {_FACT}"),
     _lead("always", "have you always", g.participle, f"own liking present -dated -negated {_FACT}"),
-    _lead("motive", _MOTIVE, g.infinitive, f"{_DOING} chosen -present -explained"),
-    _lead("enjoyed", "did you enjoy", g.gerund, f"{_DOING} chosen past|perfect -achieved"),
-    _lead("enjoying", "are you enjoying", g.gerund, f"{_DOING} chosen ongoing"),
+    _lead("motive", _MOTIVE, g.infinitive, f"{_DOING} choosing -present -praise -explained"),
+    _lead("enjoyed", "did you enjoy", g.gerund, f"{_DOING} pastime past|perfect -praise"),
+    _lead("enjoying", "are you enjoying", g.gerund, f"{_DOING} chosen ongoing -momentary"),
     _lead("awaiting", "are you (?:looking forward to|excited about)", g.gerund, f"{_DOING} future"),
-    _lead("felt", "what was it like|how did it feel", g.gerund, f"{_DOING} past"),
-    _lead("feeling", _FEELING, g.gerund, f"{_DOING} chosen ongoing|future -witnessing"),
+    _lead("felt", "what was it like|how did it feel", g.gerund, f"{_DOING} past pastime|achieved -praise"),
+    _lead("feeling", _FEELING, g.gerund, f"{_DOING} chosen ongoing -witnessing"),
+    _lead("facing", _FEELING, g.gerund, f"{_DOING} chosen future -witnessing"),
     _lead("likes", _LIKES, g.topic, "own liking present|perfect -negated"),
     _lead("liked", _LIKED, g.topic, "own liking past -negated"),
     _lead("praises", _LIKES, g.topic, "-own -reaction state praise present"),

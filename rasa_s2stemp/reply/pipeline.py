@@ -45,7 +45,9 @@ class Pipeline:
         except Declined as declined:
             return Reply(None, "authored", reason=str(declined))
         shortlist, manifest = self.shortlist(message, recent), self.style.manifest
-        scores = ranking.score(shortlist.features, manifest.check).tolist() if shortlist.passed else []
+        scores = (
+            ranking.score(shortlist.features, ranking.kind_of(manifest)).tolist() if shortlist.passed else []
+        )
         ranked = sorted(zip(shortlist.passed, scores, strict=True), key=lambda pair: -pair[1])
         candidates = (
             *(self._candidate(draft, round(score, 4), None) for draft, score in ranked),

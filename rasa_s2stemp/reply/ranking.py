@@ -6,15 +6,16 @@ from functools import cache
 import torch
 from torch import Tensor
 
+from rasa_s2stemp.store.manifest import Manifest
 from rasa_s2stemp.text.words import word_list
 
 # The columns of the table of weights, which training/fit_ranking.py writes.
-KINDS = ("question", "statement")
+KINDS = ("en question", "en statement", "zh question", "zh statement")
 BIAS = "bias"
 
 
-def kind_of(check: str) -> str:
-    return "question" if check == "question" else "statement"
+def kind_of(manifest: Manifest) -> str:
+    return f"{manifest.language} {'question' if manifest.check == 'question' else 'statement'}"
 
 
 @cache
@@ -23,7 +24,7 @@ def weights(kind: str) -> dict[str, float]:
     return {name: float(values[KINDS.index(kind)]) for name, *values in rows}
 
 
-def score(features: Mapping[str, Tensor], check: str) -> Tensor:
-    chosen = weights(kind_of(check))
+def score(features: Mapping[str, Tensor], kind: str) -> Tensor:
+    chosen = weights(kind)
     values = torch.stack(list(features.values()), 1)
     return (values @ torch.tensor([chosen[name] for name in features]) + chosen[BIAS]).sigmoid()

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import torch
 
 from rasa_s2stemp.models.semimarkov import Template
+from rasa_s2stemp.reply.checks import is_dark, is_delicate
 from rasa_s2stemp.reply.filling import resize
 from rasa_s2stemp.reply.leads import LEADS, Lead
 from rasa_s2stemp.reply.message import Message
@@ -53,11 +54,12 @@ class Restater:
     def __init__(self, style: Style) -> None:
         self._style = style
         self._uses: defaultdict[Lead, _Uses] = defaultdict(lambda: _Uses([], [], Counter()))
-        architecture = style.manifest.architecture
-        if style.manifest.language != "en" or not (architecture.templates and architecture.copying):
+        manifest, architecture = style.manifest, style.manifest.architecture
+        generates = "generated" in manifest.reply.sources and architecture.templates and architecture.copying
+        if manifest.language != "en" or not generates:
             return
         # Only a positive style has been spared the bad news.
-        leads = [lead for lead in LEADS if lead.asks or style.manifest.check == "positive"]
+        leads = [lead for lead in LEADS if lead.asks or manifest.check == "positive"]
         for index, sentence in enumerate(style.sentences):
             text = " ".join(fold(sentence))
             if not (is_stop(sentence[-1]) and _ANY_LEAD.match(text)):
@@ -68,10 +70,14 @@ class Restater:
                     uses.sentences.append(index)
                     uses.lengths.append(length)
                     uses.stems.update(set(map(stem, sentence[length:])))
-        verb_of("is")  # loads the dictionary, which would hold up the first reply
+        if self._uses:
+            verb_of("is")  # loads the dictionary, which would hold up the first reply
 
     def restate(self, message: Message) -> Iterator[Restatement]:
-        for clause in find_clauses(message.tokens)[-_MOST_CLAUSES:] if self._uses else ():
+        """Nothing, if the message is on a matter that the bot shouldn't put in its own mouth."""
+        if not self._uses or is_delicate(message.tokens) or is_dark(message.tokens):
+            return
+        for clause in find_clauses(message.tokens)[-_MOST_CLAUSES:]:
             found = traits(clause)
             for lead in self._uses:
                 if lead.suits(found) and 0 < len(words := lead.form(clause)) <= _MOST_WORDS:

@@ -37,7 +37,8 @@ _WHEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _TRAILING = re.compile(
-    r"(?:^| )(?:too|also|either|as well|lol|(?:ha)+h?|anyways?|actually|honestly|for sure|thanks|please)$"
+    r"(?:^| )(?:too|also|either|as well|lol|(?:ha)+h?|anyways?|actually|honestly|for sure|thanks|please"
+    r"|just in case)$"
 )
 _BELIEF = re.compile(
     r"i (?:\w+ly |do |just )?(?:think|thought|guess|believe|feel like|would say|bet)"

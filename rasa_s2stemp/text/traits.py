@@ -12,9 +12,12 @@ _AHEAD = re.compile(
     r"next|tomorrow|tonight|soon|later|day\b(?<!today)|this (?:weekend|evening|afternoon|summer)"
 )
 _DATED = re.compile(
-    r"\b(?:\d+|\w+days?|(?:morning|night|week|weekend|month|year|hour|minute|time)s?"
-    r"|ago|already|since|before|after|once|school)\b"
+    r"\b(?:\d+|\w+days?|(?:morning|afternoon|evening|night|week|weekend|month|year|hour|minute|time)s?"
+    r"|fortnight|term|semester|spring|summer|autumn|winter|christmas|easter|overnight|forever"
+    r"|january|february|march|april|may|june|july|august|september|october|november|december"
+    r"|breakfast|lunch|lunchtime|dinner|ago|already|since|before|after|during|halfway|once|twice|school)\b"
 )
+_VERB_CLASSES = ("mishap", "choosing", "pastime", "momentary")
 
 
 def traits(clause: Clause) -> frozenset[str]:
@@ -34,7 +37,8 @@ def traits(clause: Clause) -> frozenset[str]:
         "event": not state,
         "copula": base == "be",
         "lacking": plain.verb.base in word_class("lacking") or (base == "have" and rest[:1] == ["to"]),
-        "chosen": not state and plain.verb.base not in word_class("befalling"),
+        "chosen": not state and plain.verb.base not in word_class("befalling") | word_class("mishap"),
+        **{name: plain.verb.base in word_class(name) for name in _VERB_CLASSES},
         "achieved": base in word_class("achieving"),
         "liking": base in word_class("liking"),
         "witnessing": base in word_class("witnessing"),

@@ -12,6 +12,4 @@ def test_pairs_teach_which_form_suits_a_message(train, tmp_path):
     (tmp_path / "question.tsv").write_text("".join(rows))
     pipeline = Pipeline(train("question", settings))
     for said, asked in FORMS.items():
-        ranked = [candidate.text for candidate in pipeline.reply(said.format("telescope")).candidates]
-        forms = [form.format("telescope") for form in FORMS.values()]
-        assert min(forms, key=ranked.index) == asked.format("telescope")
+        assert pipeline.reply(said.format("telescope")).text == asked.format("telescope")

@@ -29,9 +29,8 @@ def test_replies_are_in_style_and_on_topic(responder, style):
 
 def test_a_word_that_it_never_saw_is_copied_into_a_new_sentence(responder):
     reply = responder.reply("I am working on the telescope", style="question")
-    best = next(candidate for candidate in reply.candidates if candidate.source == "generated")
-    assert best.text in [pattern.format("telescope") for pattern in toy.PATTERNS["question"]]
-    assert not best.dropped
+    assert reply.text in [pattern.format("telescope") for pattern in toy.PATTERNS["question"]]
+    assert reply.source == "generated"
 
 
 @pytest.mark.parametrize(

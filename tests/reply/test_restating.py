@@ -12,6 +12,8 @@ OPENINGS = {
         "When did the term start?",
         "What makes the course hard?",
         "What do you like about Lisbon?",
+        "How did the printer break?",
+        "How long have you been a tutor?",
         "I'm glad you asked, but why?",
     ],
     "positive": ["I'm so glad you enjoyed it!"],
@@ -49,6 +51,23 @@ def test_it_does_not_ask_what_was_said(pipelines):
     assert "When did you sell your boat?" not in offered(pipelines["question"], "We sold our boat on Monday")
     found = offered(pipelines["question"], "We sold our boat because it was old")
     assert not any(text.startswith("What made you sell") for text in found)
+
+
+@pytest.mark.parametrize(
+    ("message", "opening", "suits"),
+    [
+        ("I bought a kayak", "What made you buy", True),
+        ("I bought a gorgeous kayak", "What made you buy", False),
+        ("I sprained my wrist", "What made you sprain", False),
+        ("I sprained my wrist", "How did you sprain your wrist?", True),
+        ("We bought a kayak", "How did you buy", False),
+        ("My uncle is restoring a barn", "How long has your uncle been restoring a barn?", True),
+        ("My uncle is retiring to Wales", "How long has your uncle", False),
+        ("My uncle is restoring a barn in October", "How long has your uncle", False),
+    ],
+)
+def test_an_opening_takes_only_the_verbs_that_suit_it(pipelines, message, opening, suits):
+    assert any(text.startswith(opening) for text in offered(pipelines["question"], message)) == suits
 
 
 def test_an_opening_is_not_used_again_soon(pipelines):
