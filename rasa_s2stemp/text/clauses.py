@@ -145,7 +145,7 @@ def _subject_length(words: Sequence[str]) -> int:
 
 
 def _is_nominal(word: str) -> bool:
-    if word in _AUXILIARIES or word in PRONOUNS or _INDEFINITE.fullmatch(word):
+    if word in _AUXILIARIES or word in PRONOUNS or _INDEFINITE.fullmatch(word.lower()):
         return False
     return (
         word != word.lower() or part_of_speech(word).startswith("NN") or part_of_speech(word) in ("VB", "VBG")

@@ -27,6 +27,7 @@ def traits(clause: Clause) -> frozenset[str]:
     tense = tense_of(clause)
     judges = not (word_class("praise") | word_class("blame")).isdisjoint(rest)
     acts = [base, *(word for before, word in pairwise(rest) if before == "to")]
+    purposeful = any(a == "to" and part_of_speech(b) == "VB" for a, b in pairwise(plain.rest[1:]))
     owning = base == "get" and tense == "perfect"
     state = owning or (plain.verb.base in word_class("state") and (base != "have" or tense == "present"))
     found = {
@@ -48,7 +49,7 @@ def traits(clause: Clause) -> frozenset[str]:
         "believed": clause.believed,
         "dated": bool(clause.time or _DATED.search(" ".join(rest)) or clause.adverbs) or clause.cut_short,
         "placed": bool(word_class("place").intersection(word.lower() for word in plain.rest)),
-        "explained": clause.explained or "to" in plain.rest[2:],
+        "explained": clause.explained or "to" in plain.rest[2:] or purposeful,
         "named": any(is_name(word, "en") for word in (*clause.subject, *clause.rest)),
         "reaction": clause.subject == ("that",),
         "harming": not word_class("harming").isdisjoint(acts) or "yourself" in plain.rest[:3],

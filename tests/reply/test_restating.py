@@ -58,6 +58,7 @@ def test_it_does_not_ask_what_was_said(pipelines):
     [
         ("I bought a kayak", "What made you buy", True),
         ("I bought a gorgeous kayak", "What made you buy", False),
+        ("I bought boots to go hiking", "What made you buy", False),
         ("I sprained my wrist", "What made you sprain", False),
         ("I sprained my wrist", "How did you sprain your wrist?", True),
         ("We bought a kayak", "How did you buy", False),

@@ -55,6 +55,7 @@ def test_a_clause_is_turned_to_face_its_writer(message, form, expected):
         "I opened https://example.org/a",
         "my code is 4821",
         "No progress was made on the boat",
+        "Nobody has seen the boat",
         "I passed none of my exams",
         "The trip was far from great",
         "I don't just like boats",
