@@ -69,7 +69,7 @@ def worth(verdicts: Ratings, message: str, replies: Sequence[str]) -> Tensor:
 
 def fit(rated: Sequence[Choice]) -> dict[str, float]:
     """Logistic regression by Newton's method."""
-    names = list(max((choice.features for choice in rated), key=len))
+    names = list(max(rated, key=lambda choice: len(choice.features)).features)
     values = torch.cat([choice.table(names) for choice in rated])
     targets = torch.cat([choice.worth for choice in rated])
     values, targets = values[~targets.isnan()].double(), targets[~targets.isnan()].double()
