@@ -16,7 +16,7 @@ PATTERNS = {
     "question": ["How is the {} going?", "Who is helping with the {}?", "What do you enjoy about the {}?"],
     "positive": ["The {} sounds wonderful!", "Good luck with the {}!", "I hope you enjoy the {}."],
 }
-MESSAGES = [f"I spent the weekend on the {thing}" for thing in THINGS]
+MESSAGES = [f"I spent a lovely weekend on the {thing}" for thing in THINGS]
 
 
 def sentences(style):
