@@ -22,9 +22,10 @@ from rasa_s2stemp.reply.situations import Situations
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.shapes import Noun
 from rasa_s2stemp.text.tokens import wording
-from rasa_s2stemp.text.vocabulary import UNKNOWN
+from rasa_s2stemp.text.vocabulary import PAD, UNKNOWN
 from rasa_s2stemp.text.words import is_content, stem
 
+_SHORT_SHARE = 0.75
 _PRECEDENTS = 3
 _SMALL_CORPUS = 2500
 # Acts, and the situations that call for them. With no pairs, nothing else ties the two.
@@ -156,12 +157,13 @@ class Features:
         # The softmax is over the common words and the drafts' own, as in the search.
         common = torch.arange(min(COMMON_WORDS, len(style.vocabulary)))
         choices = style.generator.choices(torch.cat([common, replies.flatten()]))
-        plan = Plan.of([draft.template for draft in drafts])
-        log_probs = style.generator.log_probs(memory, replies, plan, choices)
-        return {
-            "likelihood": log_probs.sum(1) / 10,
-            "weakest_word": log_probs.amin(1) / 5,
-        }
+        sums, lowest, lengths = torch.zeros(len(drafts)), torch.zeros(len(drafts)), (replies != PAD).sum(1)
+        # The few longest go apart, or most of the work would be on padding.
+        for rows in lengths.argsort(stable=True).split(math.ceil(_SHORT_SHARE * len(drafts))):
+            plan = Plan.of([drafts[row].template for row in rows.tolist()])
+            log_probs = style.generator.log_probs(memory, replies[rows, : lengths[rows[-1]]], plan, choices)
+            sums[rows], lowest[rows] = log_probs.sum(1), log_probs.amin(1)
+        return {"likelihood": sums / 10, "weakest_word": lowest / 5}
 
 
 def _displaced(drafts: Sequence[Draft], said: set[str]) -> Tensor:
