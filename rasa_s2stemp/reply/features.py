@@ -25,7 +25,7 @@ from rasa_s2stemp.text.tokens import wording
 from rasa_s2stemp.text.vocabulary import PAD, UNKNOWN
 from rasa_s2stemp.text.words import is_content, stem
 
-_SHORT_SHARE = 0.75
+_SHORT_SHARE = 0.75  # Of the drafts, those scored apart from the longest.
 _PRECEDENTS = 3
 _SMALL_CORPUS = 2500
 # Acts, and the situations that call for them. With no pairs, nothing else ties the two.
@@ -158,7 +158,7 @@ class Features:
         common = torch.arange(min(COMMON_WORDS, len(style.vocabulary)))
         choices = style.generator.choices(torch.cat([common, replies.flatten()]))
         sums, lowest, lengths = torch.zeros(len(drafts)), torch.zeros(len(drafts)), (replies != PAD).sum(1)
-        # The few longest go apart, or most of the work would be on padding.
+        # The few longest go apart, or half the work would be on padding.
         for rows in lengths.argsort(stable=True).split(math.ceil(_SHORT_SHARE * len(drafts))):
             plan = Plan.of([drafts[row].template for row in rows.tolist()])
             log_probs = style.generator.log_probs(memory, replies[rows, : lengths[rows[-1]]], plan, choices)
