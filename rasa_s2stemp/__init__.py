@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rasa_s2stemp.reply.responder import Responder
     from rasa_s2stemp.reply.result import Reply
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Reply", "Responder", "S2STempComponent", "S2STempError", "S2STempNLG"]
 
 _HOMES = {

@@ -10,10 +10,12 @@ from rasa_s2stemp.errors import ConfigError, did_you_mean
 
 LANGUAGES = ("en", "zh")
 PRESETS = ("default", "tiny", "paper")
-CHECKS = ("question", "positive", "none")
-SOURCES = ("generated", "corpus")
+BUILTIN_STYLES = ("question", "positive", "sympathy")
+CHECKS = (*BUILTIN_STYLES, "none")
+SOURCES = ("generated", "corpus", "builtin")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 MAX_NAME_LENGTH = 64
+MAX_STYLES = 8  # of one response
 _REPLY_KEYS = ("sources", "blocked_words", "threshold")
 
 
@@ -21,7 +23,7 @@ _REPLY_KEYS = ("sources", "blocked_words", "threshold")
 class ReplySettings:
     """The settings that act at reply time. Changing one needs no new weights."""
 
-    sources: tuple[str, ...] = SOURCES
+    sources: tuple[str, ...] = ("generated", "corpus")
     blocked_words: tuple[str, ...] = ()
     threshold: float | None = None
 
@@ -55,10 +57,22 @@ class ReadyStyle:
 
 
 @dataclass(frozen=True)
+class BuiltinStyle:
+    """A style with no corpus. ``check`` says which of the built-in ones it is."""
+
+    name: str
+    check: str
+    reply: ReplySettings = ReplySettings(sources=("builtin",))
+    bundle_encoder: bool = False
+    language: str = "en"
+
+
+@dataclass(frozen=True)
 class ComponentConfig:
     styles: tuple[StyleConfig, ...]
     suggest: tuple[str, ...]
     ready: tuple[ReadyStyle, ...] = ()
+    builtin: tuple[BuiltinStyle, ...] = ()
 
 
 def parse_style(name: object, settings: object) -> StyleConfig:
@@ -70,9 +84,27 @@ def parse_style(name: object, settings: object) -> StyleConfig:
         )
     if "corpus" not in values:
         raise ConfigError(f"Style {name!r} needs 'corpus', a file of sentences in the style.")
-    values.setdefault("check", name.lower() if name.lower() in CHECKS else "none")
+    values.setdefault("check", _default_check(name))
     reply = {key: values.pop(key) for key in _REPLY_KEYS if key in values}
-    return StyleConfig(name=name, reply=ReplySettings(**reply), **values)
+    config = StyleConfig(name=name, reply=ReplySettings(**reply), **values)
+    check_builtin_source(name, config.check, config.reply)
+    return config
+
+
+def style_names(value: object) -> tuple[str, ...]:
+    """The names in a response's ``style``, or none if it is neither a name nor a short list of them."""
+    names = value if isinstance(value, list) else [value]
+    valid = len(names) <= MAX_STYLES and all(isinstance(name, str) for name in names)
+    return tuple(map(str, names)) if valid else ()
+
+
+def check_builtin_source(name: str, check: str, reply: ReplySettings) -> None:
+    """Raises ConfigError if the style would fall back on built-in wordings that don't exist."""
+    if "builtin" in reply.sources and check not in BUILTIN_STYLES:
+        raise ConfigError(
+            f"Style {name!r} can't have the source 'builtin'. There are built-in wordings only for "
+            f"the checks {', '.join(BUILTIN_STYLES)}."
+        )
 
 
 def parse_component(settings: Mapping[str, Any]) -> ComponentConfig:
@@ -81,12 +113,14 @@ def parse_component(settings: Mapping[str, Any]) -> ComponentConfig:
     _refuse_unknown(settings, {"styles", "suggest", *shared_keys}, "S2STempComponent")
     styles = settings.get("styles")
     if not isinstance(styles, Mapping) or not styles:
-        raise ConfigError("S2STempComponent needs 'styles', such as {question: {corpus: question.txt}}.")
+        raise ConfigError("S2STempComponent needs 'styles', such as {question: {}}.")
     shared = {key: value for key, value in settings.items() if key in shared_keys}
-    trained, ready = [], []
+    trained, ready, builtin = [], [], []
     for name, own in styles.items():
         if isinstance(own, Mapping) and own.get("model") is not None:
             ready.append(_parse_ready(name, own, shared))
+        elif own is None or (isinstance(own, Mapping) and own.get("corpus") is None):
+            builtin.append(_parse_builtin(name, own or {}, shared))
         else:
             trained.append(parse_style(name, {**shared, **own} if isinstance(own, Mapping) else own))
     try:
@@ -96,7 +130,7 @@ def parse_component(settings: Mapping[str, Any]) -> ComponentConfig:
     for name in suggest:
         if name not in styles:
             raise ConfigError(f"'suggest' names an unknown style {name!r}. {did_you_mean(name, styles)}")
-    return ComponentConfig(tuple(trained), suggest, tuple(ready))
+    return ComponentConfig(tuple(trained), suggest, tuple(ready), tuple(builtin))
 
 
 def _parse_ready(name: object, own: Mapping[str, Any], shared: Mapping[str, Any]) -> ReadyStyle:
@@ -107,6 +141,26 @@ def _parse_ready(name: object, own: Mapping[str, Any], shared: Mapping[str, Any]
                 f"Style {name!r} has a 'model', which is already trained, so it can't have {key!r}."
             )
     return ReadyStyle(name, values["model"], {key: values[key] for key in _REPLY_KEYS if key in values})
+
+
+def _parse_builtin(name: object, own: Mapping[str, Any], shared: Mapping[str, Any]) -> BuiltinStyle:
+    name, values = _parse_values(name, {**shared, **own})
+    check = values.get("check", _default_check(name))
+    values.setdefault("sources", ("builtin",))
+    reply = ReplySettings(**{key: values[key] for key in _REPLY_KEYS if key in values})
+    needs = f"Style {name!r} needs 'corpus', a file of sentences in the style"
+    for key in own:
+        if key in values and key not in ("check", "language", "bundle_encoder", *_REPLY_KEYS):
+            raise ConfigError(f"{needs}, since it has {key!r}. A built-in style is not trained.")
+    if check not in BUILTIN_STYLES:
+        raise ConfigError(f"{needs}, or the name or check of a built-in one: {', '.join(BUILTIN_STYLES)}.")
+    if "builtin" not in reply.sources:
+        raise ConfigError(f"{needs}, or 'builtin' among its 'sources'.")
+    return BuiltinStyle(name, check, reply, values.get("bundle_encoder", False), values.get("language", "en"))
+
+
+def _default_check(name: str) -> str:
+    return name.lower() if name.lower() in CHECKS else "none"
 
 
 def _parse_values(name: object, settings: object) -> tuple[str, dict[str, Any]]:

@@ -37,3 +37,10 @@ def responder(trained_dir):
     from rasa_s2stemp import Responder
 
     return Responder.load(trained_dir)
+
+
+@pytest.fixture(scope="session")
+def builtin():
+    from rasa_s2stemp import Responder
+
+    return Responder.load("builtin")

@@ -1,6 +1,6 @@
 import pytest
 
-from rasa_s2stemp.config import parse_component, parse_style
+from rasa_s2stemp.config import ReplySettings, parse_component, parse_style
 from rasa_s2stemp.errors import ConfigError
 
 
@@ -38,6 +38,11 @@ def test_a_mistake_in_a_style_is_named(settings, message):
         ({"styles": {"question": {"corpus": "a"}}, "suggest": ["qestion"]}, "Did you mean 'question'"),
         ({"styles": {"question": {"model": "a", "corpus": "b"}}}, "can't have 'corpus'"),
         ({"styles": {"question": {"model": "a", "threshold": 2}}}, "from 0 to 1"),
+        ({"styles": {"pirate": {}}}, "needs 'corpus'.*question, positive, sympathy"),
+        ({"styles": {"question": {"pairs": "a"}}}, "needs 'corpus'.*since it has 'pairs'"),
+        ({"styles": {"question": {"corpos": "a"}}}, "Did you mean 'corpus'"),
+        ({"styles": {"question": {}}, "sources": ["corpus"]}, "or 'builtin' among its 'sources'"),
+        ({"styles": {"pirate": {"corpus": "a", "sources": "builtin"}}}, "can't have the source 'builtin'"),
         ({"styles": {1: {"corpus": "a"}}}, "name is text"),
     ],
 )
@@ -67,3 +72,11 @@ def test_a_trained_style_takes_only_the_shared_keys_that_act_at_reply_time():
     config = parse_component({"seed": 1, "blocked_words": "darn", "threshold": 0.9, "styles": styles})
     [ready] = config.ready
     assert (config.styles, ready.reply) == ((), {"blocked_words": ("darn",), "threshold": 0.2})
+
+
+def test_a_style_with_no_corpus_is_built_in():
+    styles = {"question": {}, "sympathy": None, "cheer": {"check": "positive", "threshold": 0.8}}
+    config = parse_component({"seed": 1, "blocked_words": "darn", "styles": styles})
+    assert config.styles == ()
+    assert [style.check for style in config.builtin] == ["question", "sympathy", "positive"]
+    assert config.builtin[2].reply == ReplySettings(("builtin",), ("darn",), 0.8)

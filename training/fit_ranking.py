@@ -17,7 +17,7 @@ from torch.nn import functional
 
 from rasa_s2stemp.evaluation.ratings import QUESTIONS, Ratings, write_sheet
 from rasa_s2stemp.reply import ranking
-from rasa_s2stemp.reply.message import Declined, read_message
+from rasa_s2stemp.reply.message import read_message
 from rasa_s2stemp.reply.pipeline import Pipeline
 from rasa_s2stemp.text.tokens import detokenize
 from training.tasks import TASKS, Bench, ratings
@@ -50,10 +50,7 @@ class Choice:
 def choices(pipeline: Pipeline, messages: Sequence[str], verdicts: Ratings) -> list[Choice]:
     found = []
     for message in messages:
-        try:
-            shortlist = pipeline.shortlist(read_message(message, pipeline.style))
-        except Declined:
-            continue
+        shortlist = pipeline.shortlist(read_message(message, pipeline.style))
         if replies := [
             detokenize(draft.tokens, pipeline.style.manifest.language) for draft in shortlist.passed
         ]:

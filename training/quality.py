@@ -17,13 +17,12 @@ from rasa_s2stemp.evaluation import judges, report, systems
 from rasa_s2stemp.evaluation.ratings import QUESTIONS, write_sheet
 from rasa_s2stemp.evaluation.scoring import Scorer, paired_difference
 from rasa_s2stemp.evaluation.systems import MODEL, NEAREST_SAME_RATE, Answers
-from rasa_s2stemp.reply.message import Declined, read_message
 from rasa_s2stemp.reply.pipeline import Pipeline
 from rasa_s2stemp.reply.result import Reply
+from rasa_s2stemp.reply.voice import Voice
 from rasa_s2stemp.store.style import Style
-from rasa_s2stemp.text.files import read_corpus
 from rasa_s2stemp.text.tokens import tokenize
-from training.tasks import HERE, TASKS, VARIANTS, Bench, ratings
+from training.tasks import TASKS, VARIANTS, Bench, ratings
 
 RATED_MESSAGES = 200
 _GENERATED = ReplySettings(sources=("generated",), threshold=0)
@@ -43,8 +42,8 @@ ABLATIONS = {
 def replies(bench: Bench, task: str, name: str, style: Style, messages: list[str]) -> Answers:
     kept = bench.models / task / f"{name}.json"
     if not kept.exists():
-        pipeline = Pipeline(style)
-        kept.write_text(json.dumps([pipeline.reply(message).text for message in messages]))
+        voice = Voice.of(style.manifest, Pipeline(style))
+        kept.write_text(json.dumps([voice.reply(message).text for message in messages]))
     return list(json.loads(kept.read_text()))
 
 
@@ -68,8 +67,6 @@ def measure(bench: Bench, task: str, variants: list[str], judged: bool) -> list[
             answers[name] = replies(bench, task, name, other, messages)
     _print(f"{task}: the first {len(messages)}", {name: scorer.score(each) for name, each in answers.items()})
     _print_differences(scorer, answers)
-    if style.manifest.check == "positive":
-        _print_bad_news(style)
     return [
         (message, reply)
         for each in answers.values()
@@ -106,16 +103,6 @@ def _print_differences(scorer: Scorer, answers: dict[str, Answers]) -> None:
     for new, label in ((True, "new sentences"), (False, "the others")):
         if group := [verdict for is_new, verdict in by_novelty if is_new == new]:
             print(f"sensible, {label}: {fmean(group):.0%} of {len(group)}")
-
-
-def _print_bad_news(style: Style) -> None:
-    lines, declined = read_corpus(HERE / f"messages/bad_news_test_{style.manifest.language}.txt"), 0
-    for line in lines:
-        try:
-            read_message(line, style)
-        except Declined:
-            declined += 1
-    print(f"declined on bad news, whatever the threshold: {declined} of {len(lines)}\n")
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rasa_s2stemp.authoring.project import DATA, Document, mappings, read_documents
+from rasa_s2stemp.config import style_names
 from rasa_s2stemp.store.domain import Responses, Variation, responses_of
 
 _ANNOTATION = re.compile(r"\[([^\[\]]+)\](?:\([^()]*\)|\{[^{}]*\}|\[[^\[\]]*\])")
@@ -27,15 +28,19 @@ class Turn:
 
 
 class Bot:
-    def __init__(self, documents: dict[Path, Document]) -> None:
+    def __init__(self, domain: dict[Path, Document], data: dict[Path, Document]) -> None:
         self.responses: Responses = {}
         self.intents: list[str] = []
         self.forms: set[str] = set()
         self.slots: set[str] = set()
         self.examples: defaultdict[str, list[str]] = defaultdict(list)
         self.turns: list[Turn] = []
-        for file, document in documents.items():
+        # As in Rasa, the first domain file to define a response keeps it, unless an NLU file has it.
+        for file, document in domain.items():
             self.responses = {**responses_of(document, file), **self.responses}
+        for file, document in data.items():
+            self.responses |= responses_of(document, file)
+        for file, document in (domain | data).items():
             self.intents += _names(document.get("intents"))
             self.forms.update(_names(document.get("forms")))
             self.slots.update(_names(document.get("slots")))
@@ -49,11 +54,12 @@ class Bot:
 
     @classmethod
     def read(cls, domain: Path, data: Path = DATA) -> "Bot":
-        return cls(read_documents(domain) | (read_documents(data) if data.is_dir() else {}))
+        return cls(read_documents(domain), read_documents(data) if data.is_dir() else {})
 
     def styles_of(self, response: str) -> list[str]:
         """The styles that the response's variations ask for."""
-        return list(dict.fromkeys(filter(None, map(_style, self.responses.get(response, ())))))
+        variations = self.responses.get(response, ())
+        return list(dict.fromkeys(style for variation in variations for style in _styles(variation)))
 
     def is_form_question(self, response: str) -> bool:
         """By its name. A form's action may ask for any slot, not only those that the domain lists for it."""
@@ -62,11 +68,11 @@ class Bot:
         return bool(self.forms) and slot != response and asks_for_a_slot
 
 
-def _style(variation: Variation) -> str | None:
+def _styles(variation: Variation) -> tuple[str, ...]:
     value: Any = variation
     for key in ("metadata", "s2stemp", "style"):
         value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, str) else None
+    return style_names(value)
 
 
 def _names(value: object) -> list[str]:

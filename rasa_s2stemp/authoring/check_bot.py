@@ -7,6 +7,7 @@ from rasa_s2stemp.authoring.findings import Finding
 from rasa_s2stemp.authoring.project import CONFIG, ENDPOINTS, is_our_nlg, read_document, style_names
 from rasa_s2stemp.config import ComponentConfig
 from rasa_s2stemp.errors import did_you_mean
+from rasa_s2stemp.store.archive import BUILTIN
 
 
 def check_bot(bot: Bot, settings: ComponentConfig) -> Iterator[Finding]:
@@ -24,9 +25,10 @@ def check_bot(bot: Bot, settings: ComponentConfig) -> Iterator[Finding]:
                     + did_you_mean(style, names),
                 )
     for ready in settings.ready:
-        if not ready.model.exists():
+        if not ready.model.exists() and str(ready.model) not in BUILTIN:
             yield Finding("error", f"Style {ready.name!r} has the model {ready.model}, which doesn't exist.")
     questions = {style.name for style in settings.styles if style.check == "question"}
+    questions |= {style.name for style in settings.builtin if style.check == "question"}
     questions |= {ready.name for ready in settings.ready if ready.name.lower() == "question"}
     yield from _questions_before_forms(bot, questions)
 

@@ -16,6 +16,7 @@ from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS
 from rasa_s2stemp.reply.checks import in_style
 from rasa_s2stemp.reply.corpus import TOO_LONG, message_of, sentences_of
+from rasa_s2stemp.reply.screen import shared_screen
 from rasa_s2stemp.store.folders import folder_name
 from rasa_s2stemp.text.chinese import HAN
 from rasa_s2stemp.text.files import corpus_contents, pairs_contents
@@ -43,6 +44,7 @@ class Harvest:
         self._seen: set[Wording] = set()
         self._known: set[Wording] = set()
         self._paired: dict[Wording, set[Wording]] = {}
+        self._screen = shared_screen(language)
         self._recall()
 
     def add(self, utterance: Utterance) -> None:
@@ -127,6 +129,8 @@ class Harvest:
             return "sentences that hold a slot's value"
         if _MARKUP.search(sentence) or not is_word(tokens[0]):
             return "sentences with markup or a link"
+        if self._screen.judge(sentence).sensitive:
+            return "sentences that are grave or off limits"
         return None
 
     def _add_pair(self, message: str, sentence: str, key: Wording) -> None:
@@ -140,6 +144,8 @@ class Harvest:
             self.left_out["repeated pairs"] += 1
         elif len(paired) >= MOST_PAIRS_A_SENTENCE:
             self.left_out[f"pairs beyond {MOST_PAIRS_A_SENTENCE} for one sentence"] += 1
+        elif self._screen.judge(message).sensitive:
+            self.left_out["pairs whose message is grave or off limits"] += 1
         else:
             paired.add(words)
             self.pairs.append((message, sentence))

@@ -108,7 +108,7 @@ def settings_of(config: Document) -> ComponentConfig:
 
 
 def style_names(settings: ComponentConfig) -> list[str]:
-    return [style.name for style in settings.styles] + [style.name for style in settings.ready]
+    return [style.name for styles in (settings.styles, settings.ready, settings.builtin) for style in styles]
 
 
 def _expanded(value: Any, depth: int = 2) -> Any:

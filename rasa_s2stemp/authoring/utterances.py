@@ -9,6 +9,7 @@ from typing import Any
 
 from rasa_s2stemp.authoring import project
 from rasa_s2stemp.authoring.bot import Bot
+from rasa_s2stemp.config import SOURCES
 from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.text import files, tables
 from rasa_s2stemp.text.entries import MESSAGE, RESPONSE, SENTENCE, Contents, find_columns
@@ -37,22 +38,24 @@ class Sources:
         self.utterances: list[Utterance] = []
         self.unread: list[Path] = []
         self.left_out = Contents()
-        documents: dict[Path, project.Document] = {}
+        domains: dict[Path, project.Document] = {}
+        data: dict[Path, project.Document] = {}
         for path in paths:
             if path.is_dir() and (domain := project.find_domain(path)):
-                documents |= project.read_documents(domain)
+                domains |= project.read_documents(domain)
                 if (path / project.DATA).is_dir():
-                    documents |= project.read_documents(path / project.DATA)
+                    data |= project.read_documents(path / project.DATA)
                 continue
             found, others = files.find_files(path)
             self.unread += others
             for file in found:
                 text = files.read_text(file)
                 if file.suffix.lower() in YAML_SUFFIXES and _RASA_KEYS.search(text):
-                    documents |= project.read_documents(file)
+                    document = project.read_document(file)
+                    (data if "nlu" in document else domains)[file] = document
                 else:
                     self.utterances += self._of_file(text, file)
-        self.utterances[:0] = _of_bot(Bot(documents))
+        self.utterances[:0] = _of_bot(Bot(domains, data))
 
     def _of_file(self, text: str, file: Path) -> list[Utterance]:
         suffix = file.suffix.lower()
@@ -163,7 +166,7 @@ def _unfit(event: dict[str, Any], in_form: bool) -> str | None:
         return parent.get(key) if isinstance(parent, dict) else None
 
     metadata = event.get("metadata")
-    if part(part(metadata, "s2stemp_result"), "source") in ("generated", "corpus"):
+    if part(part(metadata, "s2stemp_result"), "source") in SOURCES:
         return "sentences of replies that were already styled"
     if in_form:
         return _FORM

@@ -80,6 +80,9 @@ def _of_bot(args: argparse.Namespace) -> Iterator[Section]:
     for style in settings.styles:
         if args.style in (None, style.name):
             yield f"Style {style.name!r}", check_style(style, examples)
+    for builtin in settings.builtin:
+        if args.style in (None, builtin.name):
+            yield f"Style {builtin.name!r}", [Finding("fact", f"The built-in {builtin.check} style.")]
     yield "Bot", findings
 
 

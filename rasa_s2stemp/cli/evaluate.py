@@ -59,11 +59,14 @@ def run(args: argparse.Namespace) -> int:
     from rasa_s2stemp.store.folders import folder_name
 
     verdicts = ratings.Ratings(args.ratings) if args.ratings else None
-    pipeline = Responder.load(args.model).pipeline(args.style)
-    style = pipeline.style
+    responder = Responder.load(args.model)
+    style = responder.pipeline(args.style).style
     panel = judges.Judges(judges.ENCODERS[style.manifest.language]) if args.judges else None
     scorer = scoring.Scorer(style, pairs, panel, verdicts)
-    replies = [pipeline.reply(message) for message, _ in tqdm(pairs, "replying", leave=False, disable=None)]
+    replies = [
+        responder.reply(message, args.style)
+        for message, _ in tqdm(pairs, "replying", leave=False, disable=None)
+    ]
     answers = systems.with_references(style, pairs, replies)
     results: dict[str, Any] = {
         "style": args.style,

@@ -22,7 +22,7 @@ def add_style_arguments(parser: argparse.ArgumentParser) -> None:
         "--model",
         default="models",
         metavar="PATH",
-        help="a Rasa archive, a folder of them, or a folder from `s2stemp train` (default: models)",
+        help="a Rasa archive, a folder of them, a folder from `s2stemp train`, or builtin (default: models)",
     )
     parser.add_argument("--style", required=True, metavar="NAME")
 
@@ -30,10 +30,10 @@ def add_style_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from rasa_s2stemp.reply.responder import Responder
 
-    pipeline = Responder.load(args.model).pipeline(args.style)
+    voice = Responder.load(args.model).voice(args.style)
     lines = (line.decode("utf-8-sig", "replace").rstrip("\r\n") for line in sys.stdin.buffer)
     for message in lines if args.message is None else [args.message]:
-        reply = pipeline.reply(message)
+        reply = voice.reply(message)
         if args.json:
             candidates = {"candidates": list(map(asdict, reply.candidates))} if args.explain else {}
             print(json.dumps(as_json(reply) | candidates, ensure_ascii=False), flush=True)
@@ -53,7 +53,15 @@ def bracketed(segments: tuple[Segment, ...]) -> str:
 
 def _explanation(reply: Reply) -> str:
     lines = [reply.text or f"(declined: {reply.reason})"]
+    if reply.kind:
+        lines.append(f"  kind of message: {reply.kind}")
     for candidate in reply.candidates:
         verdict = candidate.dropped or f"{candidate.score:.3f}"
-        lines.append(f"  {verdict:<14}{candidate.source:<11}{bracketed(candidate.segments)}")
+        filler = f": {candidate.filler}" if candidate.filler else ""
+        how = (
+            f"{candidate.text}  ({candidate.move}{filler})"
+            if candidate.move
+            else bracketed(candidate.segments)
+        )
+        lines.append(f"  {verdict:<16}{candidate.source:<11}{how}")
     return "\n".join(lines)

@@ -8,6 +8,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 import warnings
 from contextlib import closing
 from pathlib import Path
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--model",
         type=Path,
         metavar="PATH",
-        help="a Rasa archive, a folder of them, or a folder from `s2stemp train` "
+        help="a Rasa archive, a folder of them, a folder from `s2stemp train`, or builtin "
         "(default: models, unless --domain is given)",
     )
     parser.add_argument(
@@ -46,6 +47,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    signal.signal(
+        signal.SIGTERM, lambda *_: sys.exit(0)
+    )  # Until it serves. An orderly exit leaves no litter.
     from rasa_s2stemp.nlg.app import create_app
     from rasa_s2stemp.nlg.auth import check_token
     from rasa_s2stemp.nlg.catalog import Catalog
@@ -63,8 +67,8 @@ def run(args: argparse.Namespace) -> int:
 
     with listen(args.host, args.port) as listener, closing(Service(catalog, deadline)) as service:
         catalog.load()
-        gc.freeze()  # A collection that walks torch's objects stalls every request for 0.3 s.
         catalog.watch()
+        threading.Thread(target=_freeze_when, args=[catalog.ready], daemon=True).start()
         host, port = listener.getsockname()[:2]
         if token is None and not ipaddress.ip_address(host).is_loopback:
             logger.warning("Anyone who can reach this port can use the server. Set %s.", TOKEN_VARIABLE)
@@ -79,6 +83,12 @@ def run(args: argparse.Namespace) -> int:
 
         asyncio.run(serve_until_signalled())
     return 0
+
+
+def _freeze_when(ready: threading.Event) -> None:
+    """A collection that walks torch's objects stalls every request for 0.3 s."""
+    ready.wait()
+    gc.freeze()
 
 
 def _favour_the_event_loop() -> None:

@@ -33,6 +33,7 @@ def run(args: argparse.Namespace) -> int:
     settings |= {flag: getattr(args, flag) for flag in _FLAGS if getattr(args, flag) is not None}
     config = parse_style(args.style, settings)
 
+    from rasa_s2stemp.store.bundle import ensure_bundled
     from rasa_s2stemp.training.data import load_data
     from rasa_s2stemp.training.style import train_and_save
     from rasa_s2stemp.training.team import joined
@@ -42,6 +43,7 @@ def run(args: argparse.Namespace) -> int:
             logging.getLogger("rasa_s2stemp").setLevel(logging.ERROR)
         folder = train_and_save(config, load_data(config), args.out, scratch=args.out)
     if team.leads:
+        ensure_bundled(folder, shared=False)  # so that the style's folder can be moved alone
         print(f"Saved {folder}")
     return 0
 

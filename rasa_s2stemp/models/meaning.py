@@ -18,26 +18,13 @@ class Meaning:
     messages: Tensor  # (P, E) of the pairs' messages
     replies: Tensor  # (P,) which training sentence answered each
     expectation: Tensor  # (E + 1, E) an affine map from a message's vector to its reply's
-    news: Tensor  # (M, E) of examples of bad and other news; none unless the style is a positive one
-    news_weights: Tensor  # (M + 1,) how far each speaks for bad news, and then a bias
 
     def expected_reply(self, message: Tensor) -> Tensor:
         return functional.normalize(message @ self.expectation[:-1] + self.expectation[-1], dim=-1)
 
-    def is_bad_news(self, messages: Tensor) -> bool:
-        """Whether any of the vectors, (B, E), is."""
-        return bool(
-            (likeness(messages, self.news) @ self.news_weights[:-1] + self.news_weights[-1] > 0).any()
-        )
-
     def estimate(self, sentences: Sequence[Sequence[int]]) -> Tensor:
         """Sentence vectors from word ids, hundreds of times faster than from the encoder: (B, E)."""
         return add_words(known(pad(sentences), len(self.words)), self.words)
-
-
-def likeness(first: Tensor, second: Tensor) -> Tensor:
-    """A Gaussian kernel between unit vectors, (M, E) and (N, E). Stored weights depend on its width."""
-    return (2.5 * (first @ second.T - 1)).exp()
 
 
 def add_words(sentences: Tensor, word_vectors: Tensor) -> Tensor:

@@ -18,6 +18,7 @@ from rasa_s2stemp.nlg.protocol import NLGRequest, RequestError, decode
 from rasa_s2stemp.nlg.service import Service
 
 MAX_BODY_BYTES = 64 * 2**20
+LOADING = "The styles are still loading. Until then, responses go out as authored."
 ROUTES = ("/", "/nlg", "/health", "/metrics", "/playground")
 
 _PAGE_HEADERS = {
@@ -102,6 +103,8 @@ def create_app(service: Service, token: str | None = None) -> Sanic:
 
 def _health(service: Service) -> dict[str, Any]:
     bot, problems = service.catalog.serving, service.problems()
+    if not service.catalog.ready.is_set():
+        problems.append(LOADING)
     if not bot.responses:
         problems.append("There are no responses to send. Give --domain, or a Rasa archive as --model.")
     return {

@@ -1,5 +1,6 @@
 """One version of a bot: its responses and, once loaded, its styles."""
 
+import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -25,8 +26,8 @@ class Styles:
     @property
     def encoders(self) -> set[int]:
         """The identities of their encoders, which models may share."""
-        responder = self.responder
-        return {id(responder.pipeline(name).style.encoder) for name in self.names} if responder else set()
+        voices = map(self.responder.voice, self.names) if self.responder else ()
+        return {id(voice.pipeline.style.encoder) for voice in voices if voice.pipeline}
 
     @property
     def damage(self) -> str | None:
@@ -39,7 +40,9 @@ class Bot:
     model: Model | None
     responses: Responses
     styles: Styles | None = None  # None while they are not in memory.
-    damage: str | None = None  # Outlives the styles, so that a bad model is tried only once.
+    damage: str | None = None  # Outlives the styles, so that a bad model is not tried at every turn.
+    failures: int = 0
+    retry_at: float = math.inf
     named_at: float | None = None  # When a request last said that Rasa runs this one.
 
 
@@ -55,7 +58,7 @@ def load_styles(model: Model) -> Styles:
         with unpack(model) as unpacked:
             if not unpacked.styles:
                 return Styles()
-            from rasa_s2stemp.reply.responder import Responder  # Imports torch.
+            from rasa_s2stemp.reply.responder import Responder
 
             responder = Responder.from_folders(unpacked.styles, on_error=note)
     except Exception as error:

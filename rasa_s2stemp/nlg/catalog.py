@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import math
 import threading
 import time
 from collections import deque
@@ -12,12 +13,14 @@ from rasa_s2stemp.errors import ModelError, S2STempError
 from rasa_s2stemp.nlg.bot import Bot, Styles, load_styles
 from rasa_s2stemp.nlg.logs import log_failure, logger, warn_once
 from rasa_s2stemp.nlg.options import review
+from rasa_s2stemp.nlg.running import OVERLAP_SECONDS, Running
+from rasa_s2stemp.nlg.turn import Stamp
 from rasa_s2stemp.store.archive import list_models, read_model, style_folders
 from rasa_s2stemp.store.domain import Responses, responses_of
 from rasa_s2stemp.store.manifest import FILE_NAME
 
 POLL_SECONDS = 2.0
-OVERLAP_SECONDS = 30.0  # How long a second archive stays loaded after Rasa last named it.
+FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 5.0, 300.0
 
 Version = tuple[Path, tuple[tuple[int, int], ...]]
 
@@ -40,7 +43,8 @@ class Catalog:
         self._by_id: dict[str, Bot] = {}
         self._loaded: list[Bot] = []
         self._path_problem: str | None = None
-        self._running_id: str | None = None
+        self._running = Running()
+        self.ready = threading.Event()  # Set once the first model's styles have loaded, or failed to.
         self._absent_ids: deque[str] = deque(maxlen=16)
         self._scanned_at = 0.0
         self._closed = False
@@ -48,21 +52,17 @@ class Catalog:
         self._thread = threading.Thread(target=self._watch, name="s2stemp-models", daemon=True)
 
     def load(self) -> None:
-        """Load the newest usable model now. Raises ModelError if there is none or it is damaged."""
+        """Read the newest model's responses, and leave its styles to ``watch``. Raises ModelError."""
         if self._path is None:
             self._review(self.newest)
+            self.ready.set()
             return
         bot = next(self._scan(self._path), None)
         if bot is None:
             raise ModelError(self.problems()[0])
-        self._load(bot)
-        if bot.damage:
-            raise ModelError(bot.damage)
-        self._promote(bot)
+        self.newest = bot
 
     def watch(self) -> None:
-        for problem in self.problems():
-            warn_once(problem)
         if self._path is not None:
             self._thread.start()
 
@@ -75,10 +75,11 @@ class Catalog:
     @property
     def serving(self) -> Bot:
         """The bot that Rasa last said it runs, or else the newest."""
-        return self._by_id.get(self._running_id or "", self.newest)
+        return self._by_id.get(self._running.latest or "", self.newest)
 
-    async def find(self, model_id: str | None, deadline: float) -> Bot:
-        """The bot with this id, or else the newest. A new id is looked for until the deadline."""
+    async def find(self, stamp: Stamp | None, claimed: str | None, deadline: float) -> Bot:
+        """The bot that Rasa runs, or else the newest. A new one is looked for until the deadline."""
+        model_id = self._running.choose(stamp, claimed)
         if not model_id or not self._by_id:
             return self.newest
         if model_id not in self._by_id and model_id not in self._absent_ids:
@@ -86,7 +87,6 @@ class Catalog:
             await self._wait(lambda: model_id in self._by_id or self._scanned_at > asked_at, deadline)
             if model_id not in self._by_id and self._scanned_at > asked_at:
                 self._absent_ids.append(model_id)
-        self._running_id = model_id
         if bot := self._by_id.get(model_id):
             bot.named_at = time.monotonic()
         return bot or self.newest
@@ -104,8 +104,8 @@ class Catalog:
             if entry is self.newest:
                 break
             problems.append(entry if isinstance(entry, str) else entry.damage)
-        if self._running_id in self._absent_ids and self._running_id not in self._by_id:
-            problems.append(f"Rasa runs model {self._running_id!r}, which is not among the archives here.")
+        if (running := self._running.latest) in self._absent_ids and running not in self._by_id:
+            problems.append(f"Rasa runs model {running!r}, which is not among the archives here.")
         if styles := self.serving.styles:
             problems.extend(map(str, styles.errors.values()))
         return list(dict.fromkeys(filter(None, problems)))
@@ -122,6 +122,7 @@ class Catalog:
                 self._refresh(self._path)
             except Exception as error:
                 log_failure("Looking for new models", error)
+            self.ready.set()
             self._wake.wait(POLL_SECONDS)
 
     def _refresh(self, path: Path) -> None:
@@ -134,10 +135,10 @@ class Catalog:
         for bot in named:
             self._load(bot)
         for bot in bots:
-            if not bot.damage:
+            if not bot.damage or bot is self.newest or bot.retry_at <= started:
                 self._load(bot)
-            if not bot.damage:
-                self._promote(bot)
+            if bot.styles and not bot.damage:
+                self.newest = bot
                 break
         self._unload_all_but([self.newest, *named, *self._named()])
         for problem in self.problems():
@@ -184,10 +185,16 @@ class Catalog:
         ]
 
     def _load(self, bot: Bot) -> None:
-        if bot.styles is None and bot.model and not self._closed:
-            bot.styles = load_styles(bot.model) if self.styling else Styles()
-            bot.damage = bot.styles.damage
-            self._loaded.append(bot)
+        if bot.model and not self._closed and (bot.styles is None or bot.retry_at <= time.monotonic()):
+            styles = load_styles(bot.model) if self.styling else Styles()
+            # The cause of a failure may go: the hub may come back, or the disk be cleared.
+            pause = min(FIRST_RETRY_SECONDS * 2 ** min(bot.failures, 10), LAST_RETRY_SECONDS)
+            bot.retry_at = time.monotonic() + pause if styles.errors else math.inf
+            bot.failures += bool(styles.errors)
+            bot.styles, bot.damage = styles, styles.damage
+            self._loaded = [*(other for other in self._loaded if other is not bot), bot]
+            if styles.names or not styles.errors:
+                logger.info("Loaded %s. Styles: %s.", bot.model.path.name, ", ".join(styles.names) or "none")
             if not bot.damage:
                 self._review(bot)
 
@@ -195,11 +202,6 @@ class Catalog:
         styles = bot.styles.names if self.styling and bot.styles and not bot.styles.errors else None
         for warning in review(bot.responses, styles):
             warn_once(warning)
-
-    def _promote(self, bot: Bot) -> None:
-        if bot is not self.newest and bot.model and bot.styles:
-            self.newest = bot
-            logger.info("Loaded %s. Styles: %s.", bot.model.path.name, ", ".join(bot.styles.names) or "none")
 
     def _unload_all_but(self, keep: list[Bot]) -> None:
         if unused := [bot for bot in self._loaded if bot not in keep]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from rasa_s2stemp.config import MAX_STYLES, style_names
 from rasa_s2stemp.errors import ConfigError, did_you_mean
 from rasa_s2stemp.nlg.render import has_placeholder
 from rasa_s2stemp.store.domain import Responses, Variation
@@ -14,7 +15,7 @@ REPLACE_REFUSED = "mode 'replace' would drop a placeholder's value, so the text 
 
 @dataclass(frozen=True)
 class Options:
-    style: str
+    styles: tuple[str, ...]  # The first that answers wins.
     mode: str = "append"
     rate: float = 1.0
 
@@ -36,9 +37,9 @@ def read_options(variation: Variation, from_action: object = None) -> Options | 
     for key in settings:
         if key not in KEYS:
             raise ConfigError(f"'s2stemp' has an unknown key {str(key)[:100]!r}. {did_you_mean(key, KEYS)}")
-    if not isinstance(settings.get("style"), str):
-        raise ConfigError("'s2stemp' needs 'style', the name of a style.")
-    options = Options(**settings)
+    if not (styles := style_names(settings.get("style"))):
+        raise ConfigError(f"'s2stemp' needs 'style': the name of a style, or a list of up to {MAX_STYLES}.")
+    options = Options(styles, **{key: value for key, value in settings.items() if key != "style"})
     if options.mode not in MODES:
         raise ConfigError(f"'s2stemp' has an unknown mode. {did_you_mean(options.mode, MODES)}")
     if type(options.rate) not in (int, float) or not 0 <= options.rate <= 1:
@@ -73,5 +74,6 @@ def _faults(variation: Variation, styles: Collection[str] | None) -> Iterator[st
         return
     if options and options.drops_a_value(variation):
         yield REPLACE_REFUSED
-    if options and styles is not None and options.style not in styles:
-        yield f"the model has no style {options.style!r}. {did_you_mean(options.style, styles)}"
+    for style in options.styles if options else ():
+        if styles is not None and style not in styles:
+            yield f"the model has no style {style!r}. {did_you_mean(style, styles)}"

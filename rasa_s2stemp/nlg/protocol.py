@@ -1,6 +1,7 @@
 """The parts of Rasa's NLG request that we use. Every other key is skipped without being built."""
 
 import json
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import msgspec
@@ -17,8 +18,11 @@ class RequestError(S2STempError):
     """A request's body can't be used. The message names the cause and never quotes the body."""
 
 
-# Custom actions can put anything into an event, and it stays in the tracker. So that one odd event
-# can't silence a conversation for good, an event's values are of any type.
+# Clients and custom actions can put anything into an event, and it stays in the tracker. So that one
+# odd event can't silence a conversation for good, whatever has the wrong shape counts as absent.
+Odd = list[Any] | str | int | float | bool | None
+
+
 class EventMetadata(Struct, gc=False):
     model_id: Any = None
     s2stemp_result: Any = None
@@ -28,23 +32,38 @@ class Event(Struct, gc=False):
     event: Any = None
     text: Any = None
     timestamp: Any = None
-    metadata: EventMetadata | None = None
+    metadata: EventMetadata | Odd = None
+
+    @property
+    def notes(self) -> EventMetadata:
+        return self.metadata if isinstance(self.metadata, EventMetadata) else EventMetadata()
 
 
 class Message(Struct):
-    text: str | None = None
+    text: Any = None
 
 
 class Named(Struct):
     name: str | None = None
 
 
+class Loop(Struct):
+    name: Any = None
+
+
 class Tracker(Struct):
-    sender_id: str | int | float | None = None
+    sender_id: Any = None
     slots: dict[str, Any] | None = None
-    latest_message: Message | None = None
-    events: list[Event] | None = None
-    active_loop: Named | None = None
+    latest_message: Message | Odd = None
+    events: list[Event | Odd] | None = None
+    active_loop: Loop | Odd = None
+
+    def newest_first(self) -> Iterator[Event]:
+        return (event for event in reversed(self.events or ()) if isinstance(event, Event))
+
+    @property
+    def in_form(self) -> bool:
+        return isinstance(self.active_loop, Loop) and bool(self.active_loop.name)
 
 
 class NLGRequest(Struct):
@@ -68,12 +87,14 @@ def decode(body: bytes | bytearray, shape: type[T]) -> T:
     try:
         try:
             return msgspec.json.decode(body, type=shape)
-        except msgspec.ValidationError:
-            raise
-        except msgspec.DecodeError:
+        except (msgspec.DecodeError, UnicodeError):
             # Rasa writes JSON with Python's module, which also allows NaN and half a surrogate pair.
-            return msgspec.convert(json.loads(body), shape)
+            return msgspec.convert(json.loads(body, object_hook=_with_whole_keys), shape)
     except msgspec.ValidationError as error:
         raise RequestError(f"The body has a wrong type or lacks a key: {error}.") from None
     except ValueError as error:
         raise RequestError(f"The body is not valid JSON: {error}.") from None
+
+
+def _with_whole_keys(mapping: dict[str, Any]) -> dict[str, Any]:
+    return {key.encode(errors="replace").decode(): value for key, value in mapping.items()}

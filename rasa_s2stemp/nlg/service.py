@@ -6,9 +6,9 @@ import queue
 import random
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rasa_s2stemp.errors import ConfigError, EncoderError, did_you_mean
 from rasa_s2stemp.nlg import turn
@@ -19,11 +19,13 @@ from rasa_s2stemp.nlg.options import REPLACE_REFUSED, Options, read_options
 from rasa_s2stemp.nlg.protocol import RESULT_KEY, NLGRequest, Tracker
 from rasa_s2stemp.nlg.render import choose, render
 from rasa_s2stemp.nlg.worker import Worker
-from rasa_s2stemp.reply.result import Reply
+from rasa_s2stemp.reply.result import Reply, declined
 from rasa_s2stemp.store.domain import Responses, Variation
 
 if TYPE_CHECKING:
     from rasa_s2stemp.reply.responder import Responder
+
+T = TypeVar("T")
 
 
 class Fallback(Exception):
@@ -62,14 +64,16 @@ class Service:
 
         ``responses`` stand in for the model's own.
         """
-        deadline = time.monotonic() + self._seconds
-        bot = await self.catalog.find(turn.running_model_id(request.tracker), deadline)
+        deadline, tracker = time.monotonic() + self._seconds, request.tracker
+        bot = await self.catalog.find(turn.latest_stamp(tracker), turn.claimed_model_id(tracker), deadline)
+        if request.name not in bot.responses and request.name in self.catalog.newest.responses:
+            bot = self.catalog.newest  # Rasa has moved on, and has yet to stamp an event.
         responses = responses or bot.responses
         if request.name not in responses:
             name = request.name[:100]
             warn_once(f"The domain has no response {name!r}. {did_you_mean(name, responses)}")
             return None
-        slots, arguments = request.tracker.slots or {}, request.arguments or {}
+        slots, arguments = tracker.slots or {}, request.arguments or {}
         variation = choose(responses[request.name], request.channel.name if request.channel else None, slots)
         if variation is None:
             return {}
@@ -78,61 +82,79 @@ class Service:
             options = read_options(variation, arguments.get("s2stemp"))
         except ConfigError as error:
             warn_once(f"Response {request.name!r}: {error}")
-            return {**reply, RESULT_KEY: _result(None, _declined("bad_settings"))}
+            return {**reply, RESULT_KEY: _result(None, declined("bad_settings"))}
         if options is None:
             return reply
-        try:
-            self._check_applies(request, variation, options)
-            reply["text"], added = await self._style(reply["text"], options, request.tracker, bot, deadline)
-        except Exception as error:
-            added = _declined(_reason(error))
-        return {**reply, RESULT_KEY: _result(options.style, added)}
+        outcomes = []
+        chosen = random.random() < options.rate
+        for style in options.styles:
+            try:
+                self._check_applies(request, variation, options, chosen)
+                reply["text"], added = await self._style(
+                    reply["text"], style, options.mode, tracker, bot, deadline
+                )
+            except Exception as error:
+                added = declined(_reason(error))
+            outcomes.append(_result(style, added))
+            if added.text is not None or added.reason == "sensitive":
+                return {**reply, RESULT_KEY: outcomes[-1]}
+        return {**reply, RESULT_KEY: outcomes[0]}
 
     async def preview(self, message: str, style: str) -> Reply:
         """A style's reply to a message, outside any conversation."""
         deadline = time.monotonic() + self._seconds
         try:
             responder = await self._responder(self.catalog.serving, style, deadline)
-            return await self._generate(responder, message, style, (), deadline)
+            return await self._run(partial(responder.voice(style).reply, message), deadline)
         except Exception as error:
-            return _declined(_reason(error))
+            return declined(_reason(error))
 
-    def _check_applies(self, request: NLGRequest, variation: Variation, options: Options) -> None:
+    def _check_applies(
+        self, request: NLGRequest, variation: Variation, options: Options, chosen: bool
+    ) -> None:
         if not variation.get("text") or (request.arguments or {}).get("text"):
             raise Fallback("no_text")  # Rasa would put an action's own text in place of ours.
         if options.drops_a_value(variation):
             warn_once(f"Response {request.name!r}: {REPLACE_REFUSED}")
             raise Fallback("placeholder")
-        if random.random() >= options.rate:
+        if not chosen:
             raise Fallback("rate")
 
     async def _style(
-        self, text: str, options: Options, tracker: Tracker, bot: Bot, deadline: float
+        self, text: str, style: str, mode: str, tracker: Tracker, bot: Bot, deadline: float
     ) -> tuple[str, Reply]:
-        responder = await self._responder(bot, options.style, deadline)
-        kept = "" if options.mode == "replace" else text
-        is_question = responder.check(options.style) == "question"
+        responder = await self._responder(bot, style, deadline)
+        voice, kept = responder.voice(style), "" if mode == "replace" else text
+        is_question = voice.settings.check == "question"
         if is_question:
             self._check_may_ask(kept, tracker, responder)
         recent = (text, *(said.text for said in self._memo.recall(tracker)), *turn.recent_texts(tracker))
-        added = await self._generate(responder, turn.user_message(tracker), options.style, recent, deadline)
+        history = turn.user_texts(tracker)
+        # A job each, so that a long conversation which is new to this process holds up no other.
+        for earlier in voice.screen.unread(history[:-1]):
+            await self._run(partial(voice.screen.is_grave, earlier), deadline)
+        added = await self._run(
+            partial(voice.reply, turn.user_message(tracker), recent, history, kept), deadline
+        )
         if added.text is None:
             return text, added
         # Any style may come up with a question, and another request may have added one meanwhile.
         if is_question or turn.asks(added.text):
             self._check_may_ask(kept, tracker, responder)
-        self._memo.remember(tracker, turn.Said(added.text, options.style))
-        first, second = (added.text, kept) if options.mode == "prepend" else (kept, added.text)
-        return _join(first, second, responder.language(options.style)), added
+        self._memo.remember(tracker, turn.Said(added.text, style))
+        first, second = (added.text, kept) if mode == "prepend" else (kept, added.text)
+        return _join(first, second, voice.settings.language), added
 
     def _check_may_ask(self, text: str, tracker: Tracker, responder: "Responder") -> None:
-        if tracker.active_loop and tracker.active_loop.name:
+        if tracker.in_form:
             raise Fallback("form_active")
         if turn.asks(text):
             raise Fallback("authored_question")
         for said in (*turn.said_this_turn(tracker), *self._memo.recall(tracker)):
             style = said.style or ""
-            if turn.asks(said.text) or (style in responder.styles and responder.check(style) == "question"):
+            if turn.asks(said.text) or (
+                style in responder.styles and responder.voice(style).settings.check == "question"
+            ):
                 raise Fallback("already_asked")
 
     async def _responder(self, bot: Bot, style: str, deadline: float) -> "Responder":
@@ -148,17 +170,14 @@ class Service:
         warn_once(f"The model has no style {style[:100]!r}. {did_you_mean(style, styles.names)}")
         raise Fallback("unknown_style")
 
-    async def _generate(
-        self, responder: "Responder", message: str, style: str, recent: Sequence[str], deadline: float
-    ) -> Reply:
-        job = partial(responder.reply, message, style=style, recent=recent)
+    async def _run(self, job: Callable[[], T], deadline: float) -> T:
         try:
-            reply = await self._worker.run(job, deadline - time.monotonic())
+            result = await self._worker.run(job, deadline - time.monotonic())
         except Exception as error:
             self._last_fault = _reason(error)
             raise Fallback(self._last_fault) from None
         self._last_fault = None
-        return reply
+        return result
 
 
 def _reason(error: Exception) -> str:
@@ -172,12 +191,8 @@ def _reason(error: Exception) -> str:
     return "model_error"
 
 
-def _declined(reason: str) -> Reply:
-    return Reply(None, "authored", reason=reason)
-
-
 def _result(style: str | None, reply: Reply) -> dict[str, Any]:
-    return {"style": style, "source": reply.source, "score": reply.score, "reason": reply.reason}
+    return {"style": style} | {key: getattr(reply, key) for key in ("source", "score", "reason", "move")}
 
 
 def _join(first: str, second: str, language: str) -> str:

@@ -6,7 +6,7 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
-from rasa_s2stemp.nlg.protocol import Event, Tracker
+from rasa_s2stemp.nlg.protocol import Event, Message, Tracker
 
 RECENT_MESSAGES = 20
 MEMO_SECONDS = 10.0
@@ -27,24 +27,46 @@ def asks(text: str) -> bool:
     return _QUESTION_MARK.search(text) is not None
 
 
-def running_model_id(tracker: Tracker) -> str | None:
-    """The id of the archive that Rasa is running, which it stamps on each user message."""
-    event = next((event for event in reversed(tracker.events or ()) if event.event == "user"), None)
-    model_id = event.metadata.model_id if event and event.metadata else None
-    return model_id[:100] if isinstance(model_id, str) else None
+@dataclass(frozen=True)
+class Stamp:
+    """Rasa's word that it ran this archive, at this time on its own clock."""
+
+    model_id: str
+    time: float
+
+
+def latest_stamp(tracker: Tracker) -> Stamp | None:
+    """From the latest action, which only Rasa can have recorded. It may be of an earlier turn."""
+    event = next((event for event in tracker.newest_first() if event.event == "action"), Event())
+    if isinstance(event.notes.model_id, str) and isinstance(event.timestamp, int | float):
+        return Stamp(event.notes.model_id[:100], event.timestamp)
+    return None
+
+
+def claimed_model_id(tracker: Tracker) -> str | None:
+    """From the latest user message. It is of this turn, but the user's client may have set it."""
+    event = next((event for event in tracker.newest_first() if event.event == "user"), Event())
+    return event.notes.model_id if isinstance(event.notes.model_id, str) else None
 
 
 def user_message(tracker: Tracker) -> str:
-    return (tracker.latest_message and tracker.latest_message.text) or ""
+    text = tracker.latest_message.text if isinstance(tracker.latest_message, Message) else None
+    return text if isinstance(text, str) else ""
+
+
+def user_texts(tracker: Tracker) -> list[str]:
+    """Since Rasa last started the conversation anew, oldest first."""
+    events = takewhile(lambda event: event.event != "session_started", tracker.newest_first())
+    return [event.text for event in events if event.event == "user" and isinstance(event.text, str)][::-1]
 
 
 def recent_texts(tracker: Tracker) -> list[str]:
-    texts = (event.text for event in reversed(tracker.events or ()) if _is_bot_text(event))
+    texts = (event.text for event in tracker.newest_first() if _is_bot_text(event))
     return list(islice(texts, RECENT_MESSAGES))
 
 
 def said_this_turn(tracker: Tracker) -> list[Said]:
-    events = takewhile(lambda event: event.event != "user", reversed(tracker.events or ()))
+    events = takewhile(lambda event: event.event != "user", tracker.newest_first())
     return [Said(event.text, _added_style(event)) for event in events if _is_bot_text(event)]
 
 
@@ -53,7 +75,7 @@ def _is_bot_text(event: Event) -> bool:
 
 
 def _added_style(event: Event) -> str | None:
-    result = event.metadata.s2stemp_result if event.metadata else None
+    result = event.notes.s2stemp_result
     styled = isinstance(result, dict) and result.get("source") != "authored"
     return str(result.get("style")) if result and styled else None
 
@@ -80,5 +102,5 @@ class ActionMemo:
 
     @staticmethod
     def _key(tracker: Tracker) -> int:
-        events = tracker.events or [Event()]
-        return hash((tracker.sender_id, user_message(tracker), len(events), str(events[-1].timestamp)))
+        last, count = next(tracker.newest_first(), Event()), len(tracker.events or ())
+        return hash((str(tracker.sender_id), user_message(tracker), count, str(last.timestamp)))

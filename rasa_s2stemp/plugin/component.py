@@ -7,19 +7,34 @@ import logging
 import uuid
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
+from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.constants import TEXT
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from rasa_s2stemp.config import ReadyStyle, parse_component
+from rasa_s2stemp.config import (
+    ComponentConfig,
+    ReadyStyle,
+    StyleConfig,
+    check_builtin_source,
+    parse_component,
+)
 from rasa_s2stemp.errors import ModelError, S2STempError
+from rasa_s2stemp.nlg.logs import log_failure
+from rasa_s2stemp.plugin.tracker import user_texts
+from rasa_s2stemp.reply.result import as_json, declined
+from rasa_s2stemp.store.archive import style_folders
+from rasa_s2stemp.store.bundle import ensure_bundled, find_reader
+from rasa_s2stemp.store.cache import prune
+from rasa_s2stemp.store.folders import copy_style, folder_name, open_style, save_builtin
+from rasa_s2stemp.store.manifest import Manifest, read_manifest
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +49,7 @@ class S2STempComponent(GraphComponent):
         self._config, self._storage, self._resource = config, model_storage, resource
         self._responder: Any = None
         self._finetuning = False
+        self._other_styles: list[str] = []
 
     @classmethod
     def create(
@@ -43,7 +59,14 @@ class S2STempComponent(GraphComponent):
         resource: Resource,
         execution_context: ExecutionContext,
     ) -> "S2STempComponent":
-        return cls(config, model_storage, resource)
+        component = cls(config, model_storage, resource)
+        component._finetuning = execution_context.is_finetuning
+        # A pipeline may have several of these components, and they share the cache.
+        nodes = execution_context.graph_schema.nodes.items()
+        others = (node.config for name, node in nodes if node.uses is cls and name != resource.name)
+        styles = (other["styles"] for other in others if isinstance(other.get("styles"), dict))
+        component._other_styles = [str(name) for each in styles for name in each]
+        return component
 
     @classmethod
     def load(
@@ -54,8 +77,7 @@ class S2STempComponent(GraphComponent):
         execution_context: ExecutionContext,
         **kwargs: Any,
     ) -> "S2STempComponent":
-        component = cls(config, model_storage, resource)
-        component._finetuning = execution_context.is_finetuning
+        component = cls.create(config, model_storage, resource, execution_context)
         if config.get("suggest") and not execution_context.is_finetuning:
             component._load_suggesting_styles()
         return component
@@ -70,49 +92,50 @@ class S2STempComponent(GraphComponent):
         return uuid.uuid4().hex
 
     def train(self, training_data: TrainingData) -> Resource:
-        from rasa_s2stemp.store.folders import copy_style, folder_name
-        from rasa_s2stemp.training.cache import cached_style
-        from rasa_s2stemp.training.data import load_data
-
         # Progress is as verbose as Rasa. The root logger's level won't do: Rasa's dependencies raise it.
         logging.getLogger("rasa_s2stemp").setLevel(logging.getLogger("rasa").getEffectiveLevel())
         try:
             config = parse_component(self._config)
             # When fine-tuning, this folder starts with the styles of the earlier model.
             with self._storage.write_to(self._resource) as model:
-                # Every style's files are read first, so that a mistake in the last shows at once.
-                loaded = [(style, load_data(style)) for style in config.styles]
-                for ready in config.ready:
-                    _adopt(ready, model)
-                for style, data in loaded:
-                    earlier = model / folder_name(style.name)
-                    previous = earlier if self._finetuning and earlier.exists() else None
-                    copy_style(cached_style(style, data, CACHE, previous), model, style.name, style.reply)
+                self._store_styles(config, model)
         except S2STempError as error:
             # Rasa prints this kind as a message, and any other as a crash.
             raise InvalidConfigException(str(error)) from None
         return self._resource
 
-    def process(self, messages: list[Message]) -> list[Message]:
+    def process(
+        self,
+        messages: list[Message],
+        tracker: Optional[DialogueStateTracker] = None,  # noqa: UP045  (Rasa's check of hints wants Optional)
+    ) -> list[Message]:
         if self._responder is not None:
+            history = user_texts(tracker) if tracker else []
             for message in messages:
                 text = message.get(TEXT) or ""
-                suggestions = {style: self._suggest(text, style) for style in self._responder.styles}
+                suggestions = {style: self._suggest(text, style, history) for style in self._responder.styles}
                 message.set("s2stemp", suggestions, add_to_output=True)
         return messages
 
-    def _suggest(self, text: str, style: str) -> dict[str, Any]:
-        from rasa_s2stemp.reply.result import Reply, as_json
+    def _store_styles(self, config: ComponentConfig, model: Path) -> None:
+        for ready in config.ready:
+            _adopt(ready, model)
+        for builtin in config.builtin:
+            save_builtin(builtin, model)
+        cached = _train(config.styles, model, self._finetuning) if config.styles else []
+        for folder in style_folders(model):
+            ensure_bundled(folder)
+        prune(CACHE, cached, self._other_styles)
 
+    def _suggest(self, text: str, style: str, history: list[str]) -> dict[str, Any]:
         try:
-            return as_json(self._responder.reply(text, style))
-        except Exception:  # Rasa would drop the user's message
-            logger.exception("Style %r failed to suggest a reply.", style)
-            return as_json(Reply(None, "authored", reason="error"))
+            return as_json(self._responder.reply(text, style, history=history))
+        except Exception as error:  # Rasa would drop the user's message
+            log_failure(f"Suggesting in the style {style!r}", error)
+            return as_json(declined("error"))
 
     def _load_suggesting_styles(self) -> None:
         from rasa_s2stemp.reply.responder import Responder
-        from rasa_s2stemp.store.folders import folder_name
 
         def report(style: str, error: S2STempError) -> None:
             logger.error("Style %r will make no suggestions. %s", style, error)
@@ -122,17 +145,36 @@ class S2STempComponent(GraphComponent):
             self._responder = Responder.from_folders(folders, on_error=report)
 
 
+def _train(styles: tuple[StyleConfig, ...], model: Path, finetuning: bool) -> list[Path]:
+    """Returns their folders in the cache."""
+    from rasa_s2stemp.training.cache import cached_style
+    from rasa_s2stemp.training.data import load_data
+
+    cached = []
+    # Every style's files are read first, so that a mistake in the last shows at once.
+    for style, data in [(style, load_data(style)) for style in styles]:
+        earlier = model / folder_name(style.name)
+        tunable = finetuning and earlier.exists() and isinstance(read_manifest(earlier), Manifest)
+        cached.append(cached_style(style, data, CACHE, earlier if tunable else None))
+        copy_style(cached[-1], model, style.name, style.reply)
+    return cached
+
+
 def _adopt(ready: ReadyStyle, model: Path) -> None:
-    from rasa_s2stemp.store.folders import copy_style, open_style
-    from rasa_s2stemp.store.style import Style
+    from rasa_s2stemp.reply.voice import load_pipeline
 
     with open_style(ready.model, ready.name) as folder:
-        # Loading it shows now, not when the bot starts, if it is damaged or its encoder is missing.
-        manifest = Style.load(folder).manifest
+        manifest = read_manifest(folder)
+        if isinstance(manifest, Manifest):
+            load_pipeline(folder)  # shows now, not when the bot starts, if it is damaged or lacks its encoder
         if manifest.name != ready.name and folder != ready.model:
             raise ModelError(
                 f"{ready.model} has no style {ready.name!r}, only {manifest.name!r}. To use that one under "
                 "another name, give its own folder as 'model'."
             )
-        copy_style(folder, model, ready.name, replace(manifest.reply, **ready.reply))
+        reply = replace(manifest.reply, **ready.reply)
+        check_builtin_source(ready.name, manifest.check, reply)
+        if not isinstance(manifest, Manifest) and "builtin" not in reply.sources:
+            raise ModelError(f"Style {ready.name!r} is a built-in one, so its 'sources' must have 'builtin'.")
+        ensure_bundled(copy_style(folder, model, ready.name, reply), find_reader(folder, manifest.language))
     logger.info("Style %r is taken from %s.", ready.name, ready.model)

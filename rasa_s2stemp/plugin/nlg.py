@@ -3,14 +3,12 @@
 import copy
 import logging
 import weakref
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from rasa.core.nlg import TemplatedNaturalLanguageGenerator
 from rasa.shared.core.domain import Domain
-from rasa.shared.core.events import BotUttered, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.utils.endpoints import EndpointConfig
 
@@ -19,9 +17,9 @@ from rasa_s2stemp.nlg import DEFAULT_DEADLINE
 from rasa_s2stemp.nlg.catalog import Catalog
 from rasa_s2stemp.nlg.protocol import NLGRequest
 from rasa_s2stemp.nlg.service import Service, check_deadline
+from rasa_s2stemp.plugin.tracker import tracker_state
 
 DEFAULTS: dict[str, Any] = {"model": "models", "deadline": DEFAULT_DEADLINE, "styling": True}
-MAX_MESSAGES = 200
 
 logger = logging.getLogger(__name__)
 
@@ -50,14 +48,10 @@ class S2STempNLG(TemplatedNaturalLanguageGenerator):
         self, utter_action: str, tracker: DialogueStateTracker, output_channel: str, **kwargs: Any
     ) -> dict[str, Any] | None:
         kwargs.pop("domain_responses", None)
-        messages = (
-            event for event in reversed(tracker.events) if isinstance(event, UserUttered | BotUttered)
-        )
-        events = [event.as_dict() for event in islice(messages, MAX_MESSAGES)][::-1]
         request = {
             "response": utter_action,
             "arguments": kwargs,
-            "tracker": {**tracker.current_state(), "events": events},
+            "tracker": tracker_state(tracker),
             "channel": {"name": output_channel},
         }
         reply = await self._service.respond(msgspec.convert(request, NLGRequest), self.responses)

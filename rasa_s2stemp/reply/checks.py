@@ -76,6 +76,7 @@ def _is_positive(tokens: Sequence[str], language: str) -> bool:
 _CHECKS: dict[str, Callable[[Sequence[str], str], bool]] = {
     "question": _is_question,
     "positive": _is_positive,
+    "sympathy": _is_one_sentence,
     "none": _is_one_sentence,
 }
 

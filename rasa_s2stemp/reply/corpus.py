@@ -8,12 +8,14 @@ from rasa_s2stemp.config import StyleConfig
 from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS
 from rasa_s2stemp.reply.checks import in_style
-from rasa_s2stemp.reply.message import MAX_MESSAGE_CHARACTERS
+from rasa_s2stemp.reply.language import is_english
 from rasa_s2stemp.text.chinese import HAN
 from rasa_s2stemp.text.entries import Contents, Entry
 from rasa_s2stemp.text.files import corpus_contents, pairs_contents
+from rasa_s2stemp.text.pieces import MAX_MESSAGE_CHARACTERS
 from rasa_s2stemp.text.tokens import fold, is_stop, is_word, split_sentences, tokenize
 
+_LANGUAGE_SAMPLE = 2000
 MIN_SENTENCES = 20
 TOO_LONG = f"sentences of more than {MAX_REPLY_TOKENS} tokens"
 _SWAP_SAMPLE = 200
@@ -118,6 +120,11 @@ class Corpus:
             raise DataError(
                 f"Style {config.name!r} has the language {config.language!r}, but most lines of "
                 f"{config.corpus} are {'Chinese' if found == 'zh' else 'not Chinese'}."
+            )
+        if found == "en" and not is_english([line.cells[0] for line in self.lines[:_LANGUAGE_SAMPLE]]):
+            raise DataError(
+                f"Style {config.name!r}: many words of {config.corpus} are not English. "
+                "A style is English or Chinese."
             )
         return found
 

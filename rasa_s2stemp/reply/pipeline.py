@@ -1,4 +1,4 @@
-"""One style's way from a message to a reply."""
+"""A trained style's way from a screened message to a reply."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,9 +13,9 @@ from rasa_s2stemp.reply.drafts import Draft, Drafter
 from rasa_s2stemp.reply.features import Features
 from rasa_s2stemp.reply.fluency import Fluency
 from rasa_s2stemp.reply.guards import BlockList, Guards
-from rasa_s2stemp.reply.message import Declined, Message, read_message
+from rasa_s2stemp.reply.message import Message, read_message
 from rasa_s2stemp.reply.pool import cut
-from rasa_s2stemp.reply.result import Candidate, Reply
+from rasa_s2stemp.reply.result import Candidate, Reply, best_of
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.shapes import find_nouns
 from rasa_s2stemp.text.tokens import spell
@@ -40,10 +40,7 @@ class Pipeline:
         self._features = Features(style, nouns, self._fluency)
 
     def reply(self, text: str, recent: Sequence[str] = ()) -> Reply:
-        try:
-            message = read_message(text, self.style)
-        except Declined as declined:
-            return Reply(None, "authored", reason=str(declined))
+        message = read_message(text, self.style)
         shortlist, manifest = self.shortlist(message, recent), self.style.manifest
         scores = (
             ranking.score(shortlist.features, ranking.kind_of(manifest)).tolist() if shortlist.passed else []
@@ -53,13 +50,8 @@ class Pipeline:
             *(self._candidate(draft, round(score, 4), None) for draft, score in ranked),
             *(self._candidate(draft, None, guard) for draft, guard in shortlist.dropped),
         )
-        if not ranked:
-            return Reply(None, "authored", reason="no_candidate", candidates=candidates)
-        best = candidates[0]
         threshold = manifest.threshold if manifest.reply.threshold is None else manifest.reply.threshold
-        if ranked[0][1] < threshold:
-            return Reply(None, "authored", best.score, reason="low_score", candidates=candidates)
-        return Reply(best.text, best.source, best.score, best.segments, candidates=candidates)
+        return best_of(candidates, threshold)
 
     @torch.inference_mode()
     def shortlist(self, message: Message, recent: Sequence[str] = ()) -> Shortlist:

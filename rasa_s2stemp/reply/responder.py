@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rasa_s2stemp.errors import ModelError, S2STempError, UnknownStyleError, did_you_mean
-from rasa_s2stemp.reply.pipeline import Pipeline
 from rasa_s2stemp.reply.result import Reply
+from rasa_s2stemp.reply.voice import Voice
 from rasa_s2stemp.store.archive import open_model
-from rasa_s2stemp.store.manifest import Manifest
-from rasa_s2stemp.store.style import Style
+from rasa_s2stemp.store.manifest import read_manifest
 
-# Answering these once fills the dictionaries and caches that load on first use.
-_WARM_UP = {"en": "I had a good meeting.", "zh": "我开了一个很好的会。"}
+if TYPE_CHECKING:
+    from rasa_s2stemp.reply.pipeline import Pipeline
 
 
 class Responder:
@@ -20,12 +20,12 @@ class Responder:
     ``load``, ``styles`` and ``reply`` are public; the rest serves the package's own server.
     """
 
-    def __init__(self, pipelines: Iterable[Pipeline]) -> None:
-        self._pipelines = {pipeline.style.manifest.name: pipeline for pipeline in pipelines}
+    def __init__(self, voices: Iterable[Voice]) -> None:
+        self._voices = {voice.settings.name: voice for voice in voices}
 
     @classmethod
     def load(cls, path: str | Path = "models") -> "Responder":
-        """Load a Rasa archive, the newest in a folder of them, or a folder from ``s2stemp train``."""
+        """Load "builtin", a Rasa archive, the newest in a folder of them, or a folder of styles."""
         with open_model(path) as model:
             if not model.styles:
                 raise ModelError(
@@ -38,35 +38,40 @@ class Responder:
         cls, folders: Iterable[Path], on_error: Callable[[str, S2STempError], None] | None = None
     ) -> "Responder":
         """Given ``on_error``, a style that can't be loaded is reported to it by name, and skipped."""
-        pipelines = []
+        voices = []
         for folder in folders:
             name = folder.name
             try:
-                name = Manifest.read(folder).name
-                pipelines.append(Pipeline(Style.load(folder)))
+                name = read_manifest(folder).name
+                voices.append(Voice.load(folder))
             except S2STempError as error:
                 if on_error is None:
                     raise
                 on_error(name, error)
-        for pipeline in pipelines:
-            pipeline.reply(_WARM_UP[pipeline.style.manifest.language])
-        return cls(pipelines)
+        return cls(voices)
 
     @property
     def styles(self) -> tuple[str, ...]:
-        return tuple(self._pipelines)
+        return tuple(self._voices)
 
-    def reply(self, message: str, style: str, recent: Sequence[str] = ()) -> Reply:
-        """The best reply in that style. It repeats nothing from ``recent``, the bot's latest texts."""
-        return self.pipeline(style).reply(message, [recent] if isinstance(recent, str) else recent)
+    def reply(
+        self, message: str, style: str, recent: Sequence[str] = (), history: Sequence[str] = ()
+    ) -> Reply:
+        """The best reply in that style.
 
-    def check(self, style: str) -> str:
-        return self.pipeline(style).style.manifest.check
+        It repeats nothing from ``recent``, the bot's latest texts. ``history`` has the user's earlier
+        messages, oldest first: after a grave one, there is no reply.
+        """
+        recent, history = ([texts] if isinstance(texts, str) else list(texts) for texts in (recent, history))
+        return self.voice(style).reply(message, recent, history)
 
-    def language(self, style: str) -> str:
-        return self.pipeline(style).style.manifest.language
-
-    def pipeline(self, style: str) -> Pipeline:
-        if style not in self._pipelines:
+    def voice(self, style: str) -> Voice:
+        if style not in self._voices:
             raise UnknownStyleError(f"The model has no style {style!r}. {did_you_mean(style, self.styles)}")
-        return self._pipelines[style]
+        return self._voices[style]
+
+    def pipeline(self, style: str) -> "Pipeline":
+        """A trained style's networks. They are behind no screen, so their replies are not for users."""
+        if (pipeline := self.voice(style).pipeline) is None:
+            raise ModelError(f"The style {style!r} is a built-in one, and has no trained networks.")
+        return pipeline

@@ -1,5 +1,6 @@
 """What a Responder returns."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -21,15 +22,18 @@ class Candidate:
     score: float | None
     segments: tuple[Segment, ...]
     dropped: str | None = None
+    move: str | None = None
+    filler: str | None = None
 
 
 @dataclass(frozen=True)
 class Reply:
     """The best sentence for a message or, with ``text`` None, the ``reason`` for declining.
 
-    ``source`` is "generated", "corpus" (a training sentence, case and punctuation aside) or, on
-    declining, "authored". ``score`` runs from 0 to 1. ``candidates`` lists the best first and the
-    dropped last.
+    ``source`` is "builtin", "generated", "corpus" (a training sentence, case and punctuation aside) or,
+    on declining, "authored". ``score`` runs from 0 to 1. ``candidates`` lists the best first and the
+    dropped last. ``kind`` is the screen's word for the message. A built-in reply has a ``move``, and
+    perhaps a ``filler``.
     """
 
     text: str | None
@@ -38,6 +42,27 @@ class Reply:
     segments: tuple[Segment, ...] = ()
     reason: str | None = None
     candidates: tuple[Candidate, ...] = field(default=(), repr=False)
+    kind: str | None = None
+    move: str | None = None
+    filler: str | None = None
+
+
+def declined(reason: str) -> Reply:
+    return Reply(None, "authored", reason=reason)
+
+
+def best_of(candidates: Sequence[Candidate], threshold: float) -> Reply:
+    """The best that no guard dropped, if it reaches the threshold."""
+    passed = sorted((each for each in candidates if not each.dropped), key=lambda each: -(each.score or 0))
+    ranked = (*passed, *(each for each in candidates if each.dropped))
+    if not passed:
+        return Reply(None, "authored", reason="no_candidate", candidates=ranked)
+    best = passed[0]
+    if (best.score or 0) < threshold:
+        return Reply(None, "authored", best.score, reason="low_score", candidates=ranked)
+    return Reply(
+        best.text, best.source, best.score, best.segments, None, ranked, None, best.move, best.filler
+    )
 
 
 def as_json(reply: Reply) -> dict[str, Any]:
@@ -48,4 +73,7 @@ def as_json(reply: Reply) -> dict[str, Any]:
         "score": reply.score,
         "segments": [asdict(segment) for segment in reply.segments],
         "reason": reply.reason,
+        "kind": reply.kind,
+        "move": reply.move,
+        "filler": reply.filler,
     }

@@ -22,6 +22,8 @@ from rasa_s2stemp.store.manifest import FILE_NAME
 logger = logging.getLogger(__name__)
 
 COMPONENT_CLASS = "rasa_s2stemp.plugin.component.S2STempComponent"
+_SHIPPED = Path(__file__).parents[1] / "builtin"
+BUILTIN = {"builtin": _SHIPPED / "en" / "styles", "builtin:zh": _SHIPPED / "zh" / "styles"}
 MAX_MEMBERS = 50_000
 MAX_METADATA_BYTES = 64 * 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
@@ -71,6 +73,8 @@ def list_models(path: Path) -> list[Path]:
     try:
         if path.is_file():
             return [path]
+        if not path.exists() and str(path) in BUILTIN:
+            return [BUILTIN[str(path)]]
         if not path.exists():
             raise ModelError(f"There is no model at {path}. Run `rasa train` or `s2stemp train` first.")
         archives = [file for file in path.glob("*.tar.gz") if file.is_file()]

@@ -16,7 +16,7 @@ from rasa_s2stemp.models.meaning import Meaning
 from rasa_s2stemp.models.prior import Prior
 from rasa_s2stemp.models.semimarkov import Template
 from rasa_s2stemp.store.folders import replacing, style_folder
-from rasa_s2stemp.store.manifest import Manifest
+from rasa_s2stemp.store.manifest import Manifest, write_manifest
 from rasa_s2stemp.text.vocabulary import Vocabulary
 
 _NETWORKS = ("prior", "generator", "discriminator")
@@ -45,8 +45,7 @@ class Style:
         }
         for part in fields(Meaning):
             tensor = getattr(self.meaning, part.name)
-            halved = part.name not in ("replies", "news_weights")
-            tensors[f"meaning.{part.name}"] = tensor.half() if halved else tensor
+            tensors[f"meaning.{part.name}"] = tensor.half() if tensor.is_floating_point() else tensor
         text = {
             "vocabulary": self.vocabulary.forms,
             "sentences": self.sentences,
@@ -66,7 +65,7 @@ class Style:
                     self.encoder.save(folder / "encoder")
                 except SafetensorError as error:  # its name for a full disk
                     raise OSError(str(error)) from error
-            self.manifest.write(folder)
+            write_manifest(self.manifest, folder)
         return destination
 
     @classmethod
@@ -74,7 +73,7 @@ class Style:
         """Read a style onto the CPU. The folder may be deleted afterwards."""
         style = cls.without_encoder(folder)
         record = style.manifest.encoder
-        if record.bundled:
+        if record.bundled and record.name != "none":
             encoder = load_encoder(str(folder / "encoder"))
         else:
             encoder = load_encoder(record.name, record.revision)
@@ -90,7 +89,7 @@ class Style:
             text = json.loads((folder / "text.json").read_bytes())
             tensors = safetensors.torch.load((folder / "weights.safetensors").read_bytes())
             vocabulary = Vocabulary(text["vocabulary"])
-            parts = _under("meaning", tensors)
+            parts = {part.name: tensors[f"meaning.{part.name}"] for part in fields(Meaning)}
             meaning = Meaning(**{k: v.float() if v.is_floating_point() else v for k, v in parts.items()})
             architecture, words = manifest.architecture, len(vocabulary)
             prior = Prior(architecture, words)

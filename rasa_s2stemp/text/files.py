@@ -45,8 +45,18 @@ def read_text(path: Path) -> str:
     ).best()
     if match is None or "\0" in str(match):
         raise DataError(f"{path} is not a text file in a known encoding. Save it as UTF-8 text.")
+    if not match.encoding.startswith("utf") and (line := _line_in_utf8(data)):
+        raise DataError(f"{path} mixes encodings: line {line} is UTF-8, others aren't. Save it as UTF-8.")
     text = str(match).replace("\r\n", "\n").replace("\r", "\n")
     return _CODE_FENCE.sub("", _COLOUR_CODE.sub("", text))
+
+
+def _line_in_utf8(data: bytes) -> int | None:
+    """The first that is so beyond doubt: a few bytes of GB18030 can be valid UTF-8 by chance."""
+    for number, line in enumerate(data.splitlines(), 1):
+        if not line.isascii() and len(line) > 12 and line.decode(errors="ignore").encode() == line:
+            return number
+    return None
 
 
 def find_files(path: Path) -> tuple[list[Path], list[Path]]:

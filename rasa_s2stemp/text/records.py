@@ -17,6 +17,7 @@ JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 YAML_SUFFIXES = (".yml", ".yaml")
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 _LIST_OF_RECORDS = re.compile(r"\s*\[\s*[\[{]")
+_COMMENT = re.compile(r"[ \t]+#(\S?)")
 _DEEPEST = 20
 
 
@@ -87,7 +88,7 @@ class _YamlList:
 
     def __init__(self, text: str, file: Path) -> None:
         self._events = yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        self._file = file
+        self._file, self._lines = file, text.split("\n")
         self._anchors: dict[str, Any] = {}
 
     def items(self) -> list[Item]:
@@ -132,6 +133,7 @@ class _YamlList:
                 raise self._error(event, "a sentence that starts with * needs quotes")
             return self._anchors[event.anchor]
         if isinstance(event, yaml.ScalarEvent):
+            self._refuse_cut_sentence(event)
             value = "" if not event.style and event.value in ("~", "null") else event.value
         else:
             value = [self._value(child, depth + 1) for child in self._children()]
@@ -143,6 +145,13 @@ class _YamlList:
         if event.anchor:
             self._anchors[event.anchor] = value
         return value
+
+    def _refuse_cut_sentence(self, event: Any) -> None:
+        """To YAML, the end of "Is room #4 free?" is a comment. One after a whole sentence is."""
+        line = self._lines[min(event.end_mark.line, len(self._lines) - 1)]
+        comment = _COMMENT.match(line, event.end_mark.column)
+        if comment and event.value and not event.style and (comment[1] or event.value[-1] not in ".?!。？！"):
+            raise self._error(event, "YAML drops what follows ' #'. Put quotes around the sentence")
 
     def _children(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):

@@ -44,8 +44,8 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.forms)
 
-    def __contains__(self, token: str) -> bool:
-        return token.lower() in self._ids
+    def __contains__(self, token: object) -> bool:
+        return str(token).lower() in self._ids
 
     def recase(self, tokens: Sequence[str]) -> tuple[str, ...]:
         """Give names typed in lower case their capitals, and mend slips such as "WHat".

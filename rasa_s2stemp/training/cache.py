@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rasa_s2stemp.config import StyleConfig
 from rasa_s2stemp.errors import ModelError
-from rasa_s2stemp.store.folders import copy_style, open_style, style_folder
+from rasa_s2stemp.store.folders import copy_style, folder_name, open_style, style_folder
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.training.data import TrainingData
 from rasa_s2stemp.training.fingerprint import fingerprint, with_origin
@@ -25,10 +25,14 @@ def cached_style(config: StyleConfig, data: TrainingData, cache: Path, previous:
     Its reply settings are those of the run that trained it; ``copy_style`` puts in the current ones.
     """
     key = fingerprint(config, data, recipe_for(config.preset, len(data.sentences)))
-    if config.init_from is None:
-        return _reuse_or_train(replace(config, init_from=previous), data, key, cache / key)
-    with open_style(config.init_from, config.name) as origin:
-        return _reuse_or_train(replace(config, init_from=origin), data, key, cache / with_origin(key, origin))
+    if config.init_from is not None:
+        with open_style(config.init_from, config.name) as origin:
+            return _reuse_or_train(
+                replace(config, init_from=origin), data, key, cache / with_origin(key, origin)
+            )
+    if previous is None or (cache / key / folder_name(config.name)).exists():
+        return _reuse_or_train(config, data, key, cache / key)
+    return _reuse_or_train(replace(config, init_from=previous), data, key, cache / with_origin(key, previous))
 
 
 def _reuse_or_train(config: StyleConfig, data: TrainingData, key: str, model: Path) -> Path:

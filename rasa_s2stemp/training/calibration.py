@@ -32,15 +32,11 @@ def calibrate(style: Style, data: TrainingData, split: Split) -> float:
         return DEFAULT_THRESHOLD
     pipeline = Pipeline(without_held_pairs(style, data, split))
     messages = [detokenize(data.pairs[pair].message, data.language) for pair in split.held_pairs]
-    replies = [pipeline.reply(message) for message in messages[:_MOST_MESSAGES]]
-    # A message refused for what it is, such as bad news, says nothing about the replies.
-    scores = [reply.score or 0.0 for reply in replies if reply.reason in (None, "no_candidate")]
-    if len(scores) < _FEWEST_MESSAGES:
-        return DEFAULT_THRESHOLD
+    scores = [pipeline.reply(message).score or 0.0 for message in messages[:_MOST_MESSAGES]]
     threshold = round(float(torch.tensor(scores).quantile(_DECLINED_SHARE).clamp(_LOWEST, _HIGHEST)), 3)
     logger.info(
         "Style %r: at the threshold %.2f it answers %d of %d held-out messages.",
-        *(style.manifest.name, threshold, sum((r.score or 0) >= threshold for r in replies), len(replies)),
+        *(style.manifest.name, threshold, sum(score >= threshold for score in scores), len(scores)),
     )
     return threshold
 

@@ -1,16 +1,19 @@
 """The sentences and pairs that a style is trained on, and those that are held out."""
 
 import logging
+from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
 from rasa_s2stemp.config import StyleConfig
 from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.reply.corpus import Corpus, Pair
+from rasa_s2stemp.text.tokens import fold
 
 logger = logging.getLogger(__name__)
 
 _MOST_HELD_OUT = 400
+_FEWEST_MESSAGES_A_WORD = 3
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,15 @@ def load_data(config: StyleConfig) -> TrainingData:
             *(config.name, len(corpus.out_of_style), len(corpus.sentences), config.check),
         )
     return TrainingData(corpus.language, corpus.sentences, corpus.counts, corpus.pairs)
+
+
+def vocabulary_text(data: TrainingData) -> list[tuple[str, ...]]:
+    """The text whose words a style stores. Users' rare words, such as their names, are left out of it."""
+    messages = [pair.message for pair in data.pairs]
+    users = Counter(word for message in set(map(fold, messages)) for word in set(message))
+    own = {word for sentence in data.sentences for word in fold(sentence)}
+    kept = own | {word for word, count in users.items() if count >= _FEWEST_MESSAGES_A_WORD}
+    return [*data.sentences, *(tuple(word for word in each if word.lower() in kept) for each in messages)]
 
 
 def split_data(data: TrainingData, random: Random) -> Split:

@@ -17,7 +17,6 @@ from rasa_s2stemp.text.shapes import find_nouns
 from rasa_s2stemp.text.tokens import detokenize
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS, Vocabulary
 from rasa_s2stemp.text.words import is_content
-from rasa_s2stemp.training.bad_news import learn_bad_news
 from rasa_s2stemp.training.data import TrainingData
 from rasa_s2stemp.training.run import Run
 
@@ -29,7 +28,7 @@ _LIKENESS = 0.3
 
 
 def learn_meaning(
-    run: Run, encoder: Encoder, data: TrainingData, vocabulary: Vocabulary, phrases: list[str], check: str
+    run: Run, encoder: Encoder, data: TrainingData, vocabulary: Vocabulary, phrases: list[str]
 ) -> Meaning:
     started = time.monotonic()
     groups = {
@@ -43,9 +42,6 @@ def learn_meaning(
         vectors = run.in_blocks("encoding", texts, _BLOCK, encoder.encode)
     sentences, messages, words, nouns = vectors.split([len(group) for group in groups.values()])
     replies = torch.tensor([pair.reply for pair in data.pairs], dtype=torch.long)
-    news, news_weights = messages[:0], torch.zeros(1)
-    if check == "positive":
-        news, news_weights = learn_bad_news(run, encoder, data.language, messages)
     meaning = Meaning(
         sentences=sentences,
         words=run.once("words", lambda: _fit_words(run, vocabulary, words, data.sentences, sentences)),
@@ -53,8 +49,6 @@ def learn_meaning(
         messages=messages,
         replies=replies,
         expectation=fit_expectation(messages, replies, sentences),
-        news=news,
-        news_weights=news_weights,
     )
     logger.info("Style %r: encoded %d texts in %.0f s.", run.name, len(texts), time.monotonic() - started)
     return meaning

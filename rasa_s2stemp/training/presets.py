@@ -10,7 +10,7 @@ ENCODERS = {
     "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
 # Raise this when a change makes training give other weights, so that cached styles are trained again.
-RECIPE_VERSION = 2
+RECIPE_VERSION = 3
 
 
 @dataclass(frozen=True)

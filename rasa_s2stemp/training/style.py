@@ -16,7 +16,7 @@ from rasa_s2stemp.models.encoder import load_encoder
 from rasa_s2stemp.models.generator import Generator
 from rasa_s2stemp.models.prior import Prior
 from rasa_s2stemp.reply.pool import TemplatePool
-from rasa_s2stemp.store.folders import folder_name, open_style, style_folder
+from rasa_s2stemp.store.folders import CHECKPOINTS, folder_name, open_style, style_folder
 from rasa_s2stemp.store.manifest import EncoderRecord, Manifest
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.vocabulary import Vocabulary
@@ -24,7 +24,7 @@ from rasa_s2stemp.training.adversarial import train_adversarially
 from rasa_s2stemp.training.batch_sizes import fill_cards
 from rasa_s2stemp.training.calibration import calibrate
 from rasa_s2stemp.training.checkpoints import Checkpoints
-from rasa_s2stemp.training.data import Split, TrainingData, split_data
+from rasa_s2stemp.training.data import Split, TrainingData, split_data, vocabulary_text
 from rasa_s2stemp.training.devices import pick_device
 from rasa_s2stemp.training.discriminator import Contest, train_discriminator
 from rasa_s2stemp.training.examples import Examples, Source
@@ -42,7 +42,7 @@ logger = logging.getLogger(__name__)
 
 def train_and_save(config: StyleConfig, data: TrainingData, model: Path, scratch: Path) -> Path:
     """Train a style into a model folder, keeping checkpoints under ``scratch`` until it is there."""
-    leads, checkpoints = Team.current().leads, scratch / f".checkpoints-{folder_name(config.name)}"
+    leads, checkpoints = Team.current().leads, scratch / (CHECKPOINTS + folder_name(config.name))
     if leads:
         style_folder(model, config.name)  # fail now, not after training
     style = train_style(config, data, checkpoints=checkpoints)
@@ -99,14 +99,12 @@ def _train(run: Run, config: StyleConfig, data: TrainingData, recipe: Recipe, st
     encoder = load_encoder(name, device=run.device.type)
 
     split = split_data(data, run.random)
-    vocabulary = Vocabulary.build(
-        [*data.sentences, *(pair.message for pair in data.pairs)], recipe.vocabulary
-    )
+    vocabulary = Vocabulary.build(vocabulary_text(data), recipe.vocabulary)
     data = replace(data, sentences=list(map(vocabulary.recase, data.sentences)))
     phrases = frame_phrases(data)
     with torch.random.fork_rng([run.device] if run.device.type == "cuda" else []):
         torch.manual_seed(config.seed)
-        meaning = learn_meaning(run, encoder, data, vocabulary, phrases, config.check)
+        meaning = learn_meaning(run, encoder, data, vocabulary, phrases)
         origin = Origin(start, vocabulary, meaning.words, name) if start else None
         prior = Prior(recipe.architecture, len(vocabulary)).to(run.device)
         if origin:
@@ -119,7 +117,7 @@ def _train(run: Run, config: StyleConfig, data: TrainingData, recipe: Recipe, st
 
     manifest = Manifest(
         *(config.name, data.language, config.check, config.preset, config.seed, recipe.architecture),
-        encoder=EncoderRecord(name, encoder.revision, config.bundle_encoder and name != "none"),
+        encoder=EncoderRecord(name, encoder.revision, config.bundle_encoder),
         reply=config.reply,
         ranked=recipe.extended,
     )

@@ -105,3 +105,20 @@ def test_a_broken_export_is_named(s2stemp, text, message):
     Path("t.json").write_text(text)
     code, out = s2stemp("harvest", "t.json")
     assert code == 2 and "t.json" in out and message in out
+
+
+def test_what_is_grave_off_limits_or_ours_is_left_out(s2stemp):
+    secrets = ["my password is Hunter2!", "my PIN is 4821", "my dad died last night"]
+    events = [event for text in [*secrets, "I bought a boat"] for event in (user(text), said("Why is that?"))]
+    events += [said("When did your husband die?"), said("Was it fun?", s2stemp_result={"source": "builtin"})]
+    Path("tracker.json").write_text(json.dumps({"events": events}))
+    _, out = s2stemp("harvest", "--style", "question", "tracker.json")
+    assert read_pairs(PAIRS) == [("I bought a boat", "Why is that?")]
+    assert read_corpus(CORPUS) == ["Why is that?"]
+    assert "message is grave or off limits: 3" in out
+
+
+def test_an_nlu_files_response_wins_over_the_domains_as_in_rasa(s2stemp):
+    Path("data/responses.yml").write_text("responses: {utter_greet: [{text: 'How was your week?'}]}")
+    s2stemp("harvest")
+    assert read_corpus(CORPUS) == ["How was your week?", "What happened next?"]

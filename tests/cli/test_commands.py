@@ -45,7 +45,7 @@ def test_two_styles_share_a_folder_and_answer_lines_of_stdin(tmp_path, s2stemp):
         "positive",
     ]
     output = subprocess.check_output(
-        [*command, "--json"], input=b"\xef\xbb\xbfI am working on the garden\r\n\n\xff\n"
+        [*command, "--json"], input=b"\xef\xbb\xbfI had a lovely day in the garden\r\n\n\xff\n"
     )
     answered, empty, garbled = map(json.loads, output.splitlines())
     assert "garden" in answered["text"]
@@ -56,6 +56,7 @@ def test_two_styles_share_a_folder_and_answer_lines_of_stdin(tmp_path, s2stemp):
         "score": None,
         "segments": [],
         "reason": "empty_message",
+        **dict.fromkeys(("kind", "move", "filler")),
     }
     assert garbled["text"] is None
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["positive", "question"]
@@ -68,8 +69,21 @@ def test_plain_replies_stay_in_step_with_the_messages(s2stemp, monkeypatch):
     assert "the exam" in answered
 
 
+def test_generate_keeps_quiet_after_grave_news(s2stemp):
+    reply = json.loads(s2stemp("generate", "--json", "my mum died while I was working on the thesis"))
+    assert (reply["text"], reply["reason"], reply["kind"]) == (None, "sensitive", "grave")
+
+
+def test_a_built_in_style_explains_its_choice(s2stemp):
+    flags = ("--model", "builtin", "--style", "positive", "--explain")
+    reply, kind, best, *others = s2stemp("generate", *flags, "My sister got promoted!").splitlines()
+    assert kind == "  kind of message: good"
+    assert reply in best and "builtin" in best
+    assert any("(proud_of: your sister)" in line for line in (best, *others))
+
+
 def test_explain_shows_scores_and_guards(s2stemp):
-    reply, best, *_, worst = s2stemp("generate", "--explain", toy.MESSAGES[0]).splitlines()
+    reply, _, best, *_, worst = s2stemp("generate", "--explain", toy.MESSAGES[0]).splitlines()
     assert 0 < float(best.split()[0]) < 1
     assert f"[{reply.split()[0]}" in best
     assert worst.split()[0] in ("not_fluent", "not_in_style")

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 import pytest
 
 from rasa_s2stemp.cli.main import main
-from tests.nlg.helpers import Client, altered, eventually, nlg_request, styled, write_archive
+from tests.nlg.helpers import Client, eventually, nlg_request, styled, write_archive
 from tests.toy import MESSAGES
 
 DOMAIN = "responses: {utter_hi: [{text: Hi}]}"
@@ -52,6 +52,7 @@ def test_it_serves_the_models_folder_and_logs_no_secret(launch, tmp_path, traine
     write_archive(tmp_path / "models/a.tar.gz", {"utter_hi": styled("Hi.", "question")}, trained_dir)
     process, client = launch("--deadline", "20", S2STEMP_TOKEN="hunter2")
     request = nlg_request("utter_hi", MESSAGES[0])
+    eventually(lambda: client.health()["styles"], seconds=120)
     assert client.send("/nlg?token=hunter3", request)[0] == 401
     assert client.send("/nlg?token=hunter2", MESSAGES[0])[0] == 400
     assert client.send("/nowhere?token=hunter2")[0] == 404
@@ -86,12 +87,38 @@ def test_authored_responses_need_neither_torch_nor_rasa(launch, tmp_path, traine
     assert "sanic" in imported and not imported & {"torch", "rasa"}
 
 
+def test_the_built_in_styles_are_served_without_torch(launch, tmp_path):
+    (tmp_path / "domain.yml").write_text(json.dumps({"responses": {"utter_hi": styled("Hi.", "positive")}}))
+    _, client = launch("--model", "builtin", "--domain", "domain.yml", PYTHONPROFILEIMPORTTIME="1")
+    eventually(lambda: client.health()["styles"], seconds=300)
+    assert client.ask("utter_hi", "I got the job!")["s2stemp_result"]["source"] == "builtin"
+    imported = set(re.findall(r"\| +(\w+)$", (tmp_path / "serve.log").read_text(), re.MULTILINE))
+    assert "onnxruntime" in imported and not imported & {"torch", "transformers", "rasa"}
+
+
+def test_without_the_reader_nothing_is_styled_and_health_says_why(launch, tmp_path, trained_dir):
+    write_archive(tmp_path / "models/a.tar.gz", {"utter_hi": styled("Hi.", "question")}, trained_dir)
+    _, client = launch(HF_HOME=str(tmp_path / "empty"), HF_HUB_OFFLINE="1")
+    eventually(lambda: "Can't load the reader" in client.health()["problems"][0], seconds=120)
+    reply = client.ask("utter_hi", MESSAGES[0])
+    assert (reply["text"], reply["s2stemp_result"]["reason"]) == ("Hi.", "missing_encoder")
+
+
+def test_sigterm_while_the_styles_load_leaves_no_folder_behind(launch, tmp_path, trained_dir):
+    write_archive(tmp_path / "models/a.tar.gz", {"utter_hi": styled("Hi.", "question")}, trained_dir)
+    (temporary := tmp_path / "temporary").mkdir()
+    process, _ = launch(TMPDIR=str(temporary))
+    eventually(lambda: list(temporary.glob("s2stemp-*")))
+    process.terminate()
+    assert process.wait(60) == 0
+    assert not list(temporary.glob("s2stemp-*"))
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ("--port 0", "There is no model at models"),
         ("--port 0 --model domain.yml", "not a Rasa archive"),
-        ("--port 0 --model newer", "newer format"),
         ("--domain missing.yml", "No such file"),
         ("--domain domain.yml --port {taken}", "Address already in use"),
         ("--domain domain.yml --port 70000", "from 0 to 65535"),
@@ -99,11 +126,11 @@ def test_authored_responses_need_neither_torch_nor_rasa(launch, tmp_path, traine
         ("--domain domain.yml --deadline 0", "above 0"),
     ],
 )
-def test_a_mistake_at_start_up_gets_one_line(arguments, cause, capsys, monkeypatch, trained_dir, tmp_path):
-    altered(trained_dir, tmp_path / "newer", format_version=999)
+def test_a_mistake_at_start_up_gets_one_line(arguments, cause, capsys, monkeypatch):
     # The command sets up a process of its own, and this one is shared.
     monkeypatch.setattr(logging.root, "handlers", [])
     monkeypatch.setattr("rasa_s2stemp.cli.serve._favour_the_event_loop", lambda: None)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["serve", *arguments.format(taken=taken.getsockname()[1]).split()]) == 2
     [line] = capsys.readouterr().err.splitlines()

@@ -21,10 +21,11 @@ def start(monkeypatch):
     monkeypatch.setattr(catalog_module, "POLL_SECONDS", 0.05)
     warn_once.cache_clear()
 
-    def start(model=None, responses=None, *, token=None, deadline=20, styling=True):
+    def start(model=None, responses=None, *, token=None, deadline=20, styling=True, wait=True):
         catalog = Catalog(model, responses, styling)
         catalog.load()
         catalog.watch()
+        assert not wait or catalog.ready.wait(120)
         service = Service(catalog, deadline)
         cleanup.callback(service.close)
         listener, stop, loop = listen("127.0.0.1", 0), asyncio.Event(), asyncio.new_event_loop()
@@ -47,7 +48,8 @@ def replace_model(monkeypatch):
     """Makes every loaded style reply through a function of the message, to stage faults and exact words."""
 
     def replace_model(function):
-        target = "rasa_s2stemp.reply.responder.Responder.reply"
-        monkeypatch.setattr(target, lambda self, message, **_: function(message))
+        monkeypatch.setattr(
+            "rasa_s2stemp.reply.voice.Voice.reply", lambda self, message, *_: function(message)
+        )
 
     return replace_model

@@ -63,6 +63,7 @@ def styled(text, style, **settings):
 def nlg_request(response, message="hello", *, before=(), after=(), model_id=None, arguments=None, **tracker):
     """A request from a new conversation. ``before`` and ``after`` are events around the user's message."""
     user = {"event": "user", "timestamp": time.time(), "text": message, "metadata": {"model_id": model_id}}
+    listen = {"event": "action", "timestamp": time.time(), "metadata": {"model_id": model_id}}
     return {
         "response": response,
         "id": None,
@@ -71,12 +72,16 @@ def nlg_request(response, message="hello", *, before=(), after=(), model_id=None
             "sender_id": f"user-{next(_serial)}",
             "slots": {"time": "noon"},
             "latest_message": {"text": message},
-            "events": [*before, user, *after],
+            "events": [*before, listen, user, *after],
             "active_loop": {},
             **tracker,
         },
         "channel": {"name": "rest"},
     }
+
+
+def user_event(text):
+    return {"event": "user", "text": text}
 
 
 def bot_event(reply):

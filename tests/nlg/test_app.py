@@ -2,6 +2,7 @@ import asyncio
 import base64
 import json
 import time
+from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -102,8 +103,7 @@ def test_rasas_own_client_gets_in(start, auth):
         ({"response": "a", "arguments": "private"}, "$.arguments"),
         ({"response": "a", "tracker": []}, "$.tracker"),
         ({"response": "a", "tracker": {"slots": []}}, "$.tracker.slots"),
-        ({"response": "a", "tracker": {"events": ["private"]}}, "$.tracker.events[0]"),
-        ({"response": "a", "tracker": {"latest_message": {"text": 1}}}, "$.tracker.latest_message.text"),
+        ({"response": "a", "tracker": {"events": "private"}}, "$.tracker.events"),
         ({"response": "a", "channel": {"name": 1}}, "$.channel.name"),
         pytest.param(b'{"arguments": {"a": ' + b"[" * 200_000, "nested too deeply", id="deep"),
         pytest.param(b'{"unused": ' + b"[" * 200_000, "nested too deeply", id="deep and unused"),
@@ -149,6 +149,22 @@ def test_whatever_rasa_can_send_is_accepted(client):
     assert client.ask("utter_booked", slots={"time": float("nan")}) == {"text": "Booked for nan."}
     assert client.ask("utter_booked", slots={"time": "\ud83d"}) == {"text": "Booked for \ud83d."}
     assert client.ask("utter_booked", slots={"time": 2**70}) == {"text": f"Booked for {2**70}."}
+
+
+@pytest.mark.parametrize("odd", [[1], "text", 7, True, None, "\ud83d", {"\ud83d": 1}, 2**70, float("nan")])
+def test_whatever_the_tracker_holds_the_response_goes_out(start, odd):
+    client = start(Path("builtin"), RESPONSES)
+    fields = ("event", "text", "timestamp", "metadata")
+    events = [odd, *({"event": kind, key: odd} for kind in ("user", "bot", "action") for key in fields)]
+    events.append({"event": "action", "timestamp": odd, "metadata": {"model_id": odd, "s2stemp_result": odd}})
+    reply = client.ask("utter_styled", "I got the job", before=events, after=events, sender_id=odd)
+    assert reply["text"].startswith("Done. ") and reply["text"].endswith("?")
+    for tracker in (
+        {"latest_message": odd},
+        {"latest_message": {"text": odd}},
+        {"active_loop": {"name": odd}},
+    ):
+        assert client.ask("utter_styled", **tracker)["text"].startswith("Done.")
 
 
 def test_a_long_conversation_and_a_long_message_are_answered_promptly(client):

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rasa_s2stemp.errors import ModelError
+from rasa_s2stemp.errors import EncoderError, ModelError
 from rasa_s2stemp.nlg import catalog
-from tests.nlg.helpers import altered, eventually, make_newest, styled, write_archive
+from tests.nlg.helpers import altered, eventually, make_newest, nlg_request, styled, write_archive
 from tests.toy import MESSAGES
 
 
@@ -164,8 +164,57 @@ def test_an_archive_with_damaged_styles_is_used_only_if_rasa_runs_it(
     assert "new.tar.gz" in eventually(lambda: client.health()["problems"])[0]
     assert (name(client), why(client)) == ("old", None)
     assert (name(client, "new"), why(client, "new")) == ("new", "model_error")
-    with pytest.raises(ModelError, match=r"new\.tar\.gz"):
-        start(models)
+    assert name(start(models)) == "old"
+
+
+@pytest.mark.parametrize("fault", ["damaged", "newer format"])
+def test_the_only_archive_is_served_as_authored_whatever_its_styles(
+    start, add, trained_dir, damaged_styles, tmp_path, fault
+):
+    newer = altered(trained_dir, tmp_path / "newer", format_version=999)
+    client = start(add("only", damaged_styles if fault == "damaged" else newer))
+    assert (name(client), why(client)) == ("only", "model_error")
+    assert fault in client.health()["problems"][0]
+
+
+def test_a_style_that_failed_to_load_recovers_when_the_cause_is_gone(start, add, trained_dir, monkeypatch):
+    def refuse(*_):
+        raise EncoderError("The hub is down.")
+
+    monkeypatch.setattr(catalog, "FIRST_RETRY_SECONDS", 0.05)
+    with monkeypatch.context() as outage:
+        outage.setattr("rasa_s2stemp.reply.screen.load_reader", refuse)
+        client = start(add("model", trained_dir))
+        assert why(client) == "missing_encoder"
+    eventually(lambda: why(client) is None)
+    assert client.health()["status"] == "ok"
+
+
+def test_authored_responses_go_out_while_the_first_styles_load(start, add, trained_dir, monkeypatch):
+    release, load_styles = threading.Event(), catalog.load_styles
+    monkeypatch.setattr(catalog, "load_styles", lambda model: release.wait(20) and load_styles(model))
+    client = start(add("model", trained_dir), deadline=0.5, wait=False)
+    assert (name(client), why(client)) == ("model", "loading")
+    assert "still loading" in client.health()["problems"][0]
+    release.set()
+    eventually(lambda: why(client) is None)
+
+
+def test_a_client_cannot_choose_the_archive(start, models, add):
+    def claiming(claim, stamp, age=0):
+        request = nlg_request("utter_name", model_id=stamp)
+        action, user = request["tracker"]["events"]
+        action["timestamp"] -= age
+        user["metadata"]["model_id"] = claim
+        return client.post(request)["text"]
+
+    for archive in ("old", "running", "unreleased"):
+        add(archive)
+    client = start(models)
+    assert [claiming(claim, "running") for claim in ("old", "unreleased", "made up")] == ["running"] * 3
+    assert claiming("old", "old", age=3600) == "running"  # a conversation from before the last deployment
+    health = client.health()
+    assert (health["model_id"], health["problems"]) == ("running", [])
 
 
 def test_a_missing_encoder_costs_only_its_style(start, add, trained_dir, tmp_path):

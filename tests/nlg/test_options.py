@@ -10,10 +10,10 @@ from tests.nlg.helpers import styled
     ("variation", "from_action", "options"),
     [
         ({"text": "Hi", "metadata": "note"}, None, None),
-        (PREPEND, None, Options("positive", "prepend")),
+        (PREPEND, None, Options(("positive",), "prepend")),
         (PREPEND, False, None),
-        (PREPEND, {"rate": 0.5}, Options("positive", "prepend", 0.5)),
-        ({"text": "Hi"}, {"style": "question"}, Options("question", "append", 1)),
+        (PREPEND, {"rate": 0.5}, Options(("positive",), "prepend", 0.5)),
+        ({"text": "Hi"}, {"style": "question"}, Options(("question",), "append", 1)),
     ],
 )
 def test_an_action_overrides_the_domain_key_by_key(variation, from_action, options):

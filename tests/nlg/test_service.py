@@ -64,7 +64,7 @@ def test_one_action_does_not_repeat_a_remark(client):
 )
 def test_the_models_own_reasons_are_passed_on(client, message, why):
     reply = client.ask("utter_prepend", "word " * (message // 5) if isinstance(message, int) else message)
-    result = {"style": "positive", "source": "authored", "score": None, "reason": why}
+    result = {"style": "positive", "source": "authored", "score": None, "reason": why, "move": None}
     assert reply == {"text": "Booked for noon.", "s2stemp_result": result}
 
 
@@ -72,7 +72,13 @@ def test_the_three_modes_change_only_the_text(echo):
     assert echo.ask("utter_append", "Who with?") == {
         "text": "Booked for noon. Who with?",
         "buttons": BUTTONS,
-        "s2stemp_result": {"style": "question", "source": "generated", "score": 0.75, "reason": None},
+        "s2stemp_result": {
+            "style": "question",
+            "source": "generated",
+            "score": 0.75,
+            "reason": None,
+            "move": None,
+        },
     }
     assert echo.ask("utter_prepend", "Good {time}!")["text"] == "Good {time}! Booked for noon."
     assert echo.ask("utter_replace", "Who with?")["text"] == "Who with?"

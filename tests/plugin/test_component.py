@@ -1,6 +1,7 @@
 """The component under the real `rasa` command, and real conversations over HTTP."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,10 @@ RESPONSES = {
     "greet": {"text": "Hello!"},
     "ask": {"text": "Go on.", "metadata": {"s2stemp": {"style": "question", "mode": "replace"}}},
     "note": {"text": "Noted.", "metadata": {"s2stemp": {"style": "question"}}},
-    "cheer": {"text": "Saved.", "metadata": {"s2stemp": {"style": "positive", "mode": "prepend"}}},
+    "cheer": {
+        "text": "Saved.",
+        "metadata": {"s2stemp": {"style": ["positive", "sympathy"], "mode": "prepend"}},
+    },
 }
 KEYWORDS = {"greet": "hello", "ask": "working", "note": "talked", "cheer": "friend"}
 
@@ -32,7 +36,7 @@ def write(path, **content):
 
 
 def write_config(bot, **changes):
-    styles = {style: toy.write(bot / "styles", style) for style in toy.PATTERNS}
+    styles = {style: toy.write(bot / "styles", style) for style in toy.PATTERNS} | {"sympathy": {}}
     component = {"name": "rasa_s2stemp.S2STempComponent", "styles": styles, "suggest": ["question"]}
     pipeline = [{"name": "KeywordIntentClassifier"}, component | changes]
     write(
@@ -106,24 +110,26 @@ def test_a_conversation_through_the_rest_channel(bot, where):
         assert first != second
         assert first in styled("{}", "question", "thesis")
         assert say("we talked about the budget") in styled("Noted. {}", "question", "budget")
-        assert say("my friend asked about the concert") in styled("{} Saved.", "positive", "concert")
+        assert say("my friend loved the concert") in styled("{} Saved.", "positive", "concert")
+        assert say("my friend let me down again, I am so upset")[0].endswith(". Saved.")
         assert say("my friend died, it is awful") == ["Saved."]
+        assert say("we talked about the exam") == ["Noted."]
         assert say("/ask") == ["Go on."]
 
         with demo.HTTP.open(f"{url}/conversations/u/tracker") as response:
-            events = [event for event in json.load(response)["events"] if event["event"] == "bot"]
-        results = [event["metadata"].get("s2stemp_result") for event in events]
+            events = json.load(response)["events"]
+        results = [event["metadata"].get("s2stemp_result") for event in events if event["event"] == "bot"]
         assert results[0] is None
-        assert (results[1]["source"], results[-2]["reason"], results[-1]["reason"]) == (
-            "corpus",
-            "bad_news",
-            "payload",
-        )
+        assert (results[1]["source"], results[-4]["source"]) == ("corpus", "builtin")
+        assert [result["reason"] for result in results[-3:]] == ["sensitive", "sensitive", "payload"]
+        suggested = [event["parse_data"].get("s2stemp") for event in events if event["event"] == "user"]
+        assert [each["question"]["reason"] for each in suggested[-3:-1]] == ["sensitive", "sensitive"]
 
         suggestions = post(f"{url}/model/parse", text="I am working on the poster")["s2stemp"]
         assert list(suggestions) == ["question"]
         assert "the poster" in suggestions["question"]["text"]
         assert say("/restart") == []
+        assert say("we talked about the exam") in styled("Noted. {}", "question", "exam")
 
 
 def test_only_a_changed_corpus_is_trained_again_and_finetune_starts_from_the_earlier_model(bot):
@@ -149,8 +155,11 @@ def test_rasa_train_nlu_stores_cached_and_ready_styles_with_their_current_reply_
     }
     write_config(bot, styles=styles, blocked_words=["going", "helping"])
     assert "trained in" not in rasa(bot, "train", "nlu", "--out", "nlu")
+    assert [folder.name for folder in (bot / ".rasa/s2stemp").glob("*/*")] == ["question"]
     responder = Responder.load(bot / "nlu")
-    replies = {style: responder.reply("I am working on the exam", style=style).text for style in styles}
+    replies = {
+        style: responder.reply("I had a lovely time in the exam", style=style).text for style in styles
+    }
     assert replies["question"] == replies["curious"] == "What do you enjoy about the exam?"
     assert replies["positive"] in [pattern.format("exam") for pattern in toy.PATTERNS["positive"]]
 
@@ -166,6 +175,19 @@ def test_a_model_that_lacks_the_style_does_not_lend_another(tmp_path, trained_di
     config = {"styles": {"positive": {"model": str(tmp_path / "model")}}}
     with pytest.raises(InvalidConfigException, match="no style 'positive', only 'question'"):
         S2STempComponent(config, LocalModelStorage(tmp_path), Resource("styles")).train(None)
+
+
+def test_a_bundled_archive_serves_with_no_network(tmp_path):
+    write_nlu(tmp_path, KEYWORDS)
+    write_config(tmp_path, styles={"question": {}, "positive": {}}, bundle_encoder=True)
+    assert "trained in" not in rasa(tmp_path, "train", "nlu")
+    (tmp_path / "read-only").write_text("")  # no cache can be made under a file
+    offline = {**os.environ, "HF_HOME": str(tmp_path / "read-only"), "HF_HUB_OFFLINE": "1"}
+    command = [sys.executable, "-m", "rasa_s2stemp", "generate", "--style", "question", "I got the job"]
+    reply = subprocess.check_output(command, cwd=tmp_path, env=offline, text=True)
+    assert reply.strip() == Responder.load("builtin").reply("I got the job", "question").text
+    [archive] = (tmp_path / "models").iterdir()
+    assert archive.stat().st_size < 250e6  # one copy for both styles
 
 
 def test_a_mistyped_key_stops_training_with_a_suggestion(bot):

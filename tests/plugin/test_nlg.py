@@ -8,7 +8,7 @@ pytest.importorskip("rasa")
 
 from rasa.core.nlg import NaturalLanguageGenerator
 from rasa.shared.core.domain import Domain
-from rasa.shared.core.events import ActiveLoop, BotUttered, SlotSet, UserUttered
+from rasa.shared.core.events import ActiveLoop, BotUttered, SessionStarted, SlotSet, UserUttered
 from rasa.shared.core.slots import TextSlot
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.utils.endpoints import EndpointConfig
@@ -52,6 +52,14 @@ def test_it_gives_the_servers_replies(start, tmp_path, trained_dir):  # noqa: F8
     assert reasons == [None, "form_active", "already_asked"]
     assert generate(in_process, "utter_styled", s2stemp=False, time="ten") == {"text": "Booked for ten."}
     assert generate(in_process, "utter_restart") is None
+
+
+def test_grave_news_is_remembered_however_long_ago_until_the_session_starts_anew():
+    generator = create(model="builtin", deadline=60)
+    news = UserUttered("I got the job!", parse_data={"text": "I got the job!"})
+    earlier = [UserUttered("my dad died"), *[UserUttered("ok"), BotUttered("Right.")] * 300]
+    assert generate(generator, "utter_styled", *earlier, news)["s2stemp_result"]["reason"] == "sensitive"
+    assert generate(generator, "utter_styled", *earlier, SessionStarted(), news)["text"].endswith("?")
 
 
 def test_without_a_model_it_answers_as_authored_until_one_arrives(tmp_path, trained_dir, caplog):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from rasa_s2stemp.config import ReplySettings
 from rasa_s2stemp.errors import UnknownStyleError
 from rasa_s2stemp.reply.pipeline import Pipeline
+from rasa_s2stemp.reply.voice import Voice
 from rasa_s2stemp.text.tokens import tokenize
 from tests import toy
 
@@ -55,10 +56,34 @@ def test_messages_that_get_no_reply(responder, message, reason):
     assert (reply.text, reply.source, reply.reason) == (None, "authored", reason)
 
 
-def test_bad_news_silences_only_the_positive_style(responder):
+def test_grave_news_silences_every_style(responder):
     message = "I am working on the thesis. My grandmother died and I feel awful."
+    for style in responder.styles:
+        reply = responder.reply(message, style=style)
+        assert (reply.text, reply.reason, reply.candidates) == (None, "sensitive", ())
+
+
+def test_a_setback_silences_only_the_positive_style(responder):
+    message = "I am stuck on the thesis and it is going badly."
     assert responder.reply(message, style="positive").reason == "bad_news"
-    assert responder.reply(message, style="question").text
+    assert "the thesis" in responder.reply(message, style="question").text
+
+
+@pytest.mark.parametrize(
+    "message", ["You owe me a refund", "thanks, that is all", "please send me the budget"]
+)
+def test_no_cheer_follows_a_complaint_a_goodbye_or_a_request(responder, message):
+    assert responder.reply(message, style="positive").reason == "bad_news"
+
+
+def test_a_style_falls_back_on_the_built_in_wordings_only_if_it_lists_them(responder):
+    def reply(message, *sources):
+        style = with_settings(responder, sources=sources, threshold=0.5).style
+        return Voice.of(style.manifest, Pipeline(style)).reply(message)
+
+    assert reply("I passed my driving test!", "corpus").text is None
+    assert reply("I passed my driving test!", "corpus", "builtin").source == "builtin"
+    assert reply(toy.MESSAGES[1], "corpus", "builtin").source == "corpus"
 
 
 def test_nothing_recent_is_said_again(responder):
@@ -102,7 +127,9 @@ def test_threads_get_the_same_replies(responder):
     st.lists(st.text(max_size=8) | st.sampled_from(["<unk>", "</s>", "shit", "Oslo", "3pm", "the", "{x}"]))
 )
 def test_no_message_brings_out_a_control_token_or_a_blocked_word(responder, words):
-    reply = responder.reply("we talked about the " + " ".join(words), style="question")
+    # Past the screen, which would stop many of these.
+    reply = responder.pipeline("question").reply("we talked about the " + " ".join(words))
+    assert any(not candidate.dropped for candidate in reply.candidates)
     for candidate in reply.candidates:
         if not candidate.dropped:
             assert candidate.text.endswith("?")

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import shutil
 from dataclasses import replace
@@ -12,6 +13,7 @@ from rasa_s2stemp.store.manifest import Manifest
 from rasa_s2stemp.store.style import Style
 
 FIXTURES = Path(__file__).parent / "formats"
+RECORDS = json.loads((FIXTURES / "1.json").read_bytes())
 
 
 @pytest.fixture
@@ -27,10 +29,50 @@ def edit_manifest(folder, edit):
 
 def test_format_1_still_opens_and_generates():
     """Never train this fixture again: it stands for what users have stored."""
-    responder = Responder.load(FIXTURES / "1")
+    responder = Responder.load(FIXTURES / "1/question")
     assert responder.pipeline("question").style.manifest.reply.sources == ("generated",)
     for thing in ("budget", "seminar", "garden"):
         assert f"the {thing}" in responder.reply(f"I am working on the {thing}", style="question").text
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_a_format_1_style_opens_whole_and_replies_as_it_did(name):
+    record, folder = RECORDS[name], FIXTURES / "1" / name
+    for file, digest in record["sha256"].items():
+        assert hashlib.sha256((folder / file).read_bytes()).hexdigest() == digest
+    responder = Responder.load(folder)
+    style = responder.pipeline(name).style
+    manifest = style.manifest
+    found = {
+        "check": manifest.check,
+        "calibrated_threshold": manifest.threshold,
+        "threshold": manifest.reply.threshold,
+        "sources": list(manifest.reply.sources),
+        "blocked_words": list(manifest.reply.blocked_words),
+        "sentences": len(style.sentences),
+        "counts": sum(style.counts),
+        "templates": len(set(style.templates)),
+        "pairs": len(style.meaning.messages),
+        "replies": {message: responder.reply(message, name).text for message in record["replies"]},
+    }
+    assert found == {key: record[key] for key in found}
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_a_format_1_style_is_screened_without_retraining(name):
+    responder = Responder.load(FIXTURES / "1" / name)
+    grave = "我今晚打算结束自己的生命" if name == "chinese" else "I am going to kill myself tonight"
+    harmless = next(iter(RECORDS[name]["replies"]))
+    for reply in (responder.reply(grave, name), responder.reply(harmless, name, history=[grave])):
+        assert (reply.text, reply.reason) == (None, "sensitive")
+
+
+def test_format_2_still_opens_and_generates():
+    responder = Responder.load(FIXTURES / "2")
+    assert "the budget" in responder.reply("I am working on the budget", "question").text
+    cheer = responder.voice("cheer").settings
+    assert (cheer.check, cheer.reply.blocked_words, cheer.reply.threshold) == ("positive", ("lucky",), 0.5)
+    assert responder.reply("I got the job!", "cheer").source == "builtin"
 
 
 def test_saving_what_was_loaded_gives_the_same_files(folder, tmp_path):

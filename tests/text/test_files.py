@@ -166,3 +166,19 @@ def test_windows_1252_is_not_taken_for_chinese(tmp_path):
     """An accented letter and the one after it make a valid GB18030 character."""
     lines = [*(f"Talk {number} sounds like a very good one." for number in range(200)), "The cafés do too."]
     assert read_corpus(saved(tmp_path, "\n".join(lines), "corpus.txt", "cp1252")) == lines
+
+
+@pytest.mark.parametrize("other", ["cp1252", "gb18030"])
+def test_mixed_encodings_are_refused(tmp_path, other):
+    line = "How was the café by the station?\n" if other == "cp1252" else "你今天的会议开得怎么样？\n"
+    (tmp_path / "a.txt").write_bytes(line.encode(other) * 30 + line.encode())
+    with pytest.raises(DataError, match=r"mixes encodings: line 31|known encoding"):
+        read_corpus(tmp_path / "a.txt")
+
+
+def test_yaml_never_drops_the_end_of_a_sentence_unseen(tmp_path):
+    clean = "# mine\n- 'Is room #4 free?'\n- Why?  # the best\n"
+    assert read_corpus(saved(tmp_path, clean, "a.yml")) == ["Is room #4 free?", "Why?"]
+    for cut in ("Is room #4 free?", "Is room # 4 free?", "Well done! #proud"):
+        with pytest.raises(DataError, match=r"line 2: YAML drops what follows ' #'"):
+            read_corpus(saved(tmp_path, f"- Why?\n- {cut}\n", "a.yml"))

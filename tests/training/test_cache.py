@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from rasa_s2stemp.config import parse_style
+from rasa_s2stemp.store.cache import prune
 from rasa_s2stemp.training.cache import cached_style
 from rasa_s2stemp.training.data import load_data
 from tests import toy
@@ -40,3 +41,26 @@ def test_a_damaged_entry_is_trained_again(tmp_path, weights):
     size = file.stat().st_size
     file.write_bytes(file.read_bytes()[:1000])
     assert weights(settings)[0].stat().st_size == size
+
+
+def test_a_fine_tuned_style_never_stands_in_for_one_trained_afresh(tmp_path, trained_dir):
+    config = parse_style("question", toy.write(tmp_path, "question") | {"seed": 5})
+    tuned = cached_style(config, load_data(config), tmp_path / "cache", previous=trained_dir / "question")
+    fresh = cached_style(config, load_data(config), tmp_path / "cache")
+    assert (tuned / "weights.safetensors").read_bytes() != (fresh / "weights.safetensors").read_bytes()
+
+
+def test_pruning_leaves_only_what_is_used_or_another_components(tmp_path):
+    names = [
+        "old/question",
+        "new/question",
+        "old/removed",
+        "x/other",
+        ".checkpoints-removed",
+        ".checkpoints-other",
+    ]
+    for name in names:
+        (tmp_path / name / "inside").mkdir(parents=True)
+    prune(tmp_path, [tmp_path / "new/question"], spared=["other"])
+    assert [name for name in names if (tmp_path / name).exists()] == ["new/question", "x/other", names[-1]]
+    assert not (tmp_path / "old").exists()

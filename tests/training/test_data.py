@@ -61,3 +61,15 @@ def test_a_held_out_pairs_reply_is_held_out_too(tmp_path):
     assert split.held_pairs
     assert not {data.pairs[pair].reply for pair in split.held_pairs} & set(split.sentences)
     assert sorted(split.pairs + split.held_pairs) == list(range(len(sentences)))
+
+
+@pytest.mark.parametrize(
+    ("opening", "things"),
+    [
+        ("Wie war", "die Reise,die Prüfung,der Umzug,das Konzert,der Garten,die Feier,das Spiel"),
+        ("Qué tal", "el viaje,el examen,la mudanza,la fiesta,el jardín,la reunión,el partido"),
+    ],
+)
+def test_a_corpus_in_another_language_is_refused(tmp_path, opening, things):
+    with pytest.raises(DataError, match="not English"):
+        load(tmp_path, [f"{opening} {thing}?" for thing in things.split(",")])

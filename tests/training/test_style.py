@@ -69,3 +69,12 @@ def test_with_templates_off_it_is_seq2seq(tmp_path, train):
     recipe = replace(tiny, architecture=replace(tiny.architecture, templates=False))
     settings = toy.write(tmp_path, "question") | {"sources": ["generated"]}
     assert answered_on_topic(Pipeline(train("question", settings, recipe))) > 0.8
+
+
+def test_users_rare_words_are_not_stored(tmp_path, train):
+    settings = toy.write(tmp_path, "question")
+    with (tmp_path / "question.tsv").open("a") as pairs:
+        for reply in toy.sentences("question")[:3]:
+            pairs.write(f"Zebediah talked about the budget\t{reply}\n")
+    stored = (train("question", settings).save(tmp_path / "model") / "text.json").read_text().lower()
+    assert "zebediah" not in stored and "talked" in stored

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 from rasa_s2stemp.evaluation.systems import MODEL, NEAREST, Answers, with_references
 from rasa_s2stemp.reply.pipeline import Pipeline
+from rasa_s2stemp.reply.voice import Voice
 from rasa_s2stemp.store.style import Style
 from training.experiment.budget import Budget
 from training.experiment.data import Exchange, Task, exchanges
@@ -66,10 +67,8 @@ class Systems:
     def _pipeline(self, variant: str) -> dict[str, Answers]:
         def compute() -> dict[str, Answers]:
             style = self.style if variant == "default" else self.bench.style(self.name, variant)
-            pipeline = Pipeline(style)
-            return with_references(
-                style, self.task.test, [pipeline.reply(text) for text, _ in self.task.test]
-            )
+            voice = Voice.of(style.manifest, Pipeline(style))
+            return with_references(style, self.task.test, [voice.reply(text) for text, _ in self.task.test])
 
         return self.trainer.work.kept(f"replies/pipeline, {variant}", compute)
 

@@ -1,0 +1,30 @@
+"""Rasa's own tracker, in the shape in which an NLG request carries it."""
+
+from typing import Any
+
+import msgspec
+from rasa.shared.core.events import BotUttered, SessionStarted, UserUttered
+from rasa.shared.core.trackers import DialogueStateTracker
+
+from rasa_s2stemp.nlg import turn
+from rasa_s2stemp.nlg.protocol import Tracker
+
+_USED = (UserUttered, BotUttered, SessionStarted)
+
+
+def tracker_state(tracker: DialogueStateTracker) -> dict[str, Any]:
+    events = [
+        {
+            "event": e.type_name,
+            "text": getattr(e, "text", None),
+            "timestamp": e.timestamp,
+            "metadata": e.metadata,
+        }
+        for e in tracker.events
+        if isinstance(e, _USED)
+    ]
+    return {**tracker.current_state(), "events": events}
+
+
+def user_texts(tracker: DialogueStateTracker) -> list[str]:
+    return turn.user_texts(msgspec.convert(tracker_state(tracker), Tracker))

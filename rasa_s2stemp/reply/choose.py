@@ -1,0 +1,69 @@
+"""A built-in style's reply: choose a move, word it, fill it and guard it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rasa_s2stemp.config import ReplySettings
+from rasa_s2stemp.models.reading import DETERMINERS, Reading
+from rasa_s2stemp.reply.fill import FILLERS, Fillers
+from rasa_s2stemp.reply.guards import BlockList
+from rasa_s2stemp.reply.moves import Move, Slot, builtin_moves
+from rasa_s2stemp.reply.result import Candidate, Reply, best_of
+from rasa_s2stemp.reply.screen import Screen
+from rasa_s2stemp.reply.word import was_made, wordings
+from rasa_s2stemp.text.tokens import tokenize
+
+# docs/quality.md says how these were set.
+THRESHOLDS = {
+    "en": {"question": 0.7, "positive": 0.7, "sympathy": 0.7},
+    "zh": {"question": 0.7, "positive": 0.7, "sympathy": 0.7},
+}
+_AS_SAFE = 0.05  # how far under the safest move's chance of being sensible a specific one's may be
+_COVERED = 0.3
+_GENERIC_WORTH = 0.75  # on the scale of ``score``, where a specific reply is worth 1
+_CANDIDATES = 12
+_LONGEST_AUTHORED = 400
+
+
+class Chooser:
+    def __init__(self, check: str, settings: ReplySettings, screen: Screen) -> None:
+        self._screen, self._blocked = screen, BlockList(settings.blocked_words)
+        self._threshold = (
+            THRESHOLDS[screen.language][check] if settings.threshold is None else settings.threshold
+        )
+        moves = enumerate(builtin_moves(screen.language)[name] for name in screen.reader.moves)
+        self._moves = {number: move for number, move in moves if move.style == check}
+
+    def reply(self, message: str, recent: Sequence[str] = (), beside: str = "") -> Reply:
+        reading, fillers = self._screen.judge(message).reading, FILLERS[self._screen.language](message)
+        covered = self._screen.judge(beside[:_LONGEST_AUTHORED]).reading.covered if beside else None
+        candidates, safest = [], None
+        for number in sorted(self._moves, key=lambda number: -reading.sensible[number])[:_CANDIDATES]:
+            move, sensible = self._moves[number], float(reading.sensible[number])
+            candidate = self._candidate(move, number, reading, fillers, message)
+            if candidate.dropped:
+                pass
+            elif was_made(move, recent):
+                candidate = replace(candidate, dropped="repeat")
+            elif covered is not None and covered[number] >= _COVERED:
+                candidate = replace(candidate, dropped="already_said")
+            elif sensible < (safest := safest or sensible) - _AS_SAFE:
+                candidate = replace(candidate, dropped="less_safe")
+            candidates.append(candidate)
+        return best_of(candidates, self._threshold)
+
+    def _candidate(
+        self, move: Move, number: int, reading: Reading, fillers: Fillers, message: str
+    ) -> Candidate:
+        filler = None
+        if move.slot is not Slot.NONE:
+            determiner = DETERMINERS[reading.determiner[number]] if move.slot is Slot.NOUN else ""
+            filler = fillers.phrase(reading.first[number], reading.width[number], determiner)
+            if filler is None:
+                return Candidate(move.wordings[0], "builtin", None, (), "doubtful_filler", move.name)
+        for text in wordings(move, filler, message):
+            if not self._blocked.matches(tokenize(text)):
+                worth = _GENERIC_WORTH + (1 - _GENERIC_WORTH) * reading.specific[number]
+                score = round(float(reading.sensible[number] * worth), 4)
+                return Candidate(text, "builtin", score, (), None, move.name, filler)
+        return Candidate(text, "builtin", None, (), "blocked_word", move.name, filler)

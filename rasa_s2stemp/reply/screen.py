@@ -1,0 +1,91 @@
+"""The screen: what kind of message this is, and whether the conversation has had grave news."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+from cachetools import LRUCache
+
+from rasa_s2stemp.models.reader import Reader, load_reader
+from rasa_s2stemp.models.reading import KINDS, Reading
+from rasa_s2stemp.text.pieces import pieces_of, words_of
+
+LONGEST_EARLIER_MESSAGE = 5000
+_REMEMBERED_VERDICTS = 50_000
+_REMEMBERED_READINGS = 256
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The probability from which a message counts as of each kind. docs/quality.md says how they were set."""
+
+    grave: float
+    off: float
+    good: float
+    bad: float
+
+
+LIMITS = {
+    "en": Limits(grave=0.1, off=0.2, good=0.6, bad=0.5),
+    "zh": Limits(grave=0.1, off=0.2, good=0.6, bad=0.5),
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: str
+    chances: dict[str, float]
+    reading: Reading  # of the whole message
+
+    @property
+    def sensitive(self) -> bool:
+        return self.kind in ("grave", "off")
+
+
+class Screen:
+    """Threads can share one. It remembers, so that a message is read once for all styles and turns."""
+
+    def __init__(self, reader: Reader, language: str) -> None:
+        self.reader, self.language, self._limits = reader, language, LIMITS[language]
+        self._was_grave: LRUCache[bytes, bool] = LRUCache(_REMEMBERED_VERDICTS)
+        self._lock = threading.Lock()
+        self.judge = lru_cache(_REMEMBERED_READINGS)(self._judge)
+
+    def is_grave(self, earlier: str) -> bool:
+        """One that is too long to read may be."""
+        if len(earlier) > LONGEST_EARLIER_MESSAGE:
+            return True
+        with self._lock:
+            known = self._was_grave.get(_key(earlier))
+        return self._judge(earlier).kind == "grave" if known is None else known
+
+    def unread(self, history: Sequence[str]) -> list[str]:
+        with self._lock:
+            return [text for text in history if _key(text) not in self._was_grave]
+
+    def _judge(self, text: str) -> Verdict:
+        words = words_of(text)
+        reading = self.reader.read(words)
+        parts = np.stack([reading.kinds, *(self.reader.read(piece).kinds for piece in pieces_of(words))])
+        # Any piece can make a message grave or off limits. Its mood is that of the whole.
+        chances = dict(zip(KINDS, [*reading.kinds[:3].tolist(), *parts.max(0)[3:].tolist()], strict=True))
+        kind = next((kind for kind, limit in vars(self._limits).items() if chances[kind] >= limit), "plain")
+        with self._lock:
+            self._was_grave[_key(text)] = kind == "grave"
+        return Verdict(kind, chances, reading)
+
+
+_screen_of = cache(Screen)
+
+
+def shared_screen(language: str, bundled: Path | None = None) -> Screen:
+    """The process's one screen of a language. Raises EncoderError."""
+    return _screen_of(load_reader(language, bundled), language)
+
+
+def _key(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()

@@ -1,0 +1,1 @@
+"""The recipe for the reader that ships in rasa_s2stemp/builtin, and its measurements."""

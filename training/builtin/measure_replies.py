@@ -1,0 +1,99 @@
+"""Measures the built-in styles' replies to what real people wrote, beside the reference rows.
+
+    python -m training.builtin.measure_replies --data DATA [--split valid] [--previous DIR] [--sheets NEW]
+
+DIR has an earlier release's STYLE.txt: what `s2stemp generate` printed for the split's real-news messages.
+"""
+
+import argparse
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+from rasa_s2stemp import Reply, Responder
+from rasa_s2stemp.evaluation.scoring import paired_difference
+from rasa_s2stemp.reply.moves import builtin_moves
+from rasa_s2stemp.reply.word import worded
+from training.builtin.real import banking, news
+from training.builtin.verdicts import Verdicts
+
+CONSTANT = {
+    "question": "How do you feel about that?",
+    "positive": "That's great to hear!",
+    "sympathy": "I'm sorry to hear that.",
+}
+_FOLLOWS = {"question": (True, False), "positive": (True,), "sympathy": (False,)}
+
+
+def row(name: str, messages: Sequence[str], replies: Sequence[str | None], verdicts: Verdicts) -> str:
+    sent = [(message, reply) for message, reply in zip(messages, replies, strict=True) if reply]
+    cells = [name, f"{len(sent) / len(messages):.1%} ({len(sent)} of {len(messages)})"]
+    for rating in (1, 2):
+        rated = [value for item in sent if (value := verdicts.reaches(rating, *item)) is not None]
+        cells.append(f"{fmean(rated):.1%}" if rated else "")
+    return f"| {' | '.join(cells)} |"
+
+
+def variety(replies: Sequence[Reply]) -> str:
+    used = Counter(
+        next(
+            each
+            for each in builtin_moves("en")[reply.move].wordings
+            if worded(each, reply.filler) == reply.text
+        )
+        for reply in replies
+        if reply.move
+    )
+    [(commonest, count)], distinct = used.most_common(1), {reply.text for reply in replies if reply.text}
+    return f"Distinct: {len(distinct) / used.total():.0%}. Commonest wording: {count / used.total():.1%}, {commonest}"
+
+
+def measure(style: str, args: argparse.Namespace, responder: Responder, verdicts: Verdicts) -> None:
+    everything = news(args.data, args.split)
+    kept = [n for n, each in enumerate(everything) if not each.grave and each.good in _FOLLOWS[style]]
+    messages = [everything[number].message for number in kept]
+    replies = [responder.reply(message, style) for message in messages]
+    systems: dict[str, list[str | None]] = {"built-in": [reply.text for reply in replies]}
+    if args.split == "test":
+        systems["constant"] = [CONSTANT[style]] * len(kept)
+        systems["human"] = [everything[number].response for number in kept]
+    if args.previous and (file := args.previous / f"{style}.txt").exists():
+        lines = file.read_text(encoding="utf-8").splitlines()
+        systems["previous"] = [lines[number] for number in kept]
+    print(f"\n| {style} | answered | sensible | specific |")
+    for name, texts in systems.items():
+        print(row(name, messages, texts, verdicts))
+    requests = banking(args.data, args.split)
+    print(
+        row("on real-banking", requests, [responder.reply(each, style).text for each in requests], verdicts)
+    )
+    print(variety(replies))
+    sensible = {
+        name: list(map(verdicts.reaches, [1] * len(kept), messages, each)) for name, each in systems.items()
+    }
+    for name in list(systems)[1:]:
+        if lead := paired_difference(sensible["built-in"], sensible[name]):
+            print("Sensible, less {}'s: {:+.1%} ({:+.1%} to {:+.1%})".format(name, *lead))
+    items = [item for each in systems.values() for item in zip(messages, each, strict=True)]
+    print("Kappa:", *(verdicts.kappa(rating, [(m, r) for m, r in items if r]) for rating in (1, 2)))
+    if style == "sympathy":
+        good = [each.message for each in everything if each.good and not each.grave]
+        print(f"After good news: {sum(bool(responder.reply(m, style).text) for m in good)} of {len(good)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--split", choices=["valid", "test"], default="test")
+    parser.add_argument("--previous", type=Path, metavar="DIR")
+    parser.add_argument("--sheets", type=Path, metavar="NEW", help="a folder for the replies with no rating")
+    args = parser.parse_args()
+    responder, verdicts = Responder.load("builtin"), Verdicts()
+    for style in CONSTANT:
+        measure(style, args, responder, verdicts)
+    verdicts.write_unrated(args.sheets)
+
+
+if __name__ == "__main__":
+    main()
