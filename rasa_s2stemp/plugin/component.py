@@ -32,13 +32,23 @@ from rasa_s2stemp.plugin.tracker import user_texts
 from rasa_s2stemp.reply.result import as_json, declined
 from rasa_s2stemp.store.archive import style_folders
 from rasa_s2stemp.store.bundle import ensure_bundled, find_reader
-from rasa_s2stemp.store.cache import prune
+from rasa_s2stemp.store.cache import inputs_digest, prune
 from rasa_s2stemp.store.folders import copy_style, folder_name, open_style, save_builtin
 from rasa_s2stemp.store.manifest import Manifest, read_manifest
 
 logger = logging.getLogger(__name__)
 
 CACHE = Path(".rasa", "s2stemp")
+
+
+class _Uncached(Resource):
+    """Rasa's cache doesn't keep this, and so always calls ``train``, which has a cache of its own.
+
+    Rasa's would forget the styles on any NLU edit, give a fine-tuned one to a later plain training, and
+    hold on to sentences that the author has deleted.
+    """
+
+    to_cache = None
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
@@ -84,12 +94,11 @@ class S2STempComponent(GraphComponent):
 
     @classmethod
     def fingerprint_addon(cls, config: dict[str, Any]) -> str:
-        """Never the same twice, so that Rasa always calls ``train``, which has a cache of its own.
-
-        Rasa's cache can't stand in for that one: it knows nothing of the corpus files, and forgets
-        the styles on any NLU edit.
-        """
-        return uuid.uuid4().hex
+        """Rasa knows nothing of the styles' files. With this, `rasa train --dry-run` tells when they change."""
+        try:
+            return inputs_digest(parse_component(config))
+        except (OSError, S2STempError):  # Training will say what is wrong.
+            return uuid.uuid4().hex
 
     def train(self, training_data: TrainingData) -> Resource:
         # Progress is as verbose as Rasa. The root logger's level won't do: Rasa's dependencies raise it.
@@ -102,7 +111,7 @@ class S2STempComponent(GraphComponent):
         except S2STempError as error:
             # Rasa prints this kind as a message, and any other as a crash.
             raise InvalidConfigException(str(error)) from None
-        return self._resource
+        return _Uncached(self._resource.name)
 
     def process(
         self,

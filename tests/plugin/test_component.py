@@ -132,6 +132,16 @@ def test_a_conversation_through_the_rest_channel(bot, where):
         assert say("we talked about the exam") in styled("Noted. {}", "question", "exam")
 
 
+def test_a_dry_run_asks_for_training_only_when_a_styles_file_has_changed(bot):
+    rasa(bot, "train", "--dry-run")
+    corpus = bot / "styles/positive.txt"
+    before = corpus.read_text()
+    corpus.write_text(before + "What a fine telescope!\n")
+    assert "needs to be retrained" in rasa(bot, "train", "--dry-run", succeeds=False)
+    corpus.write_text(before)
+    assert not list((bot / ".rasa/cache").rglob("text.json"))
+
+
 def test_only_a_changed_corpus_is_trained_again_and_finetune_starts_from_the_earlier_model(bot):
     write_nlu(bot, KEYWORDS | {"greet": "hi"})
     with (bot / "styles/question.txt").open("a") as corpus:
