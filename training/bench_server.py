@@ -147,7 +147,7 @@ async def throughput(port: int, seconds: float) -> float:
 async def saturate(port: int, seconds: float, second_archive: Path, models: Path) -> dict[str, bool]:
     """Prints the figures, and returns whether each target was met."""
     requests = {
-        model_id: [make_request("utter_styled", message, model_id) for message in MESSAGES]
+        model_id: [make_request("utter_styled", f"{message} (SENDER)", model_id) for message in MESSAGES]
         for model_id in ("first", "second")
     }
     probes = {model_id: make_request("utter_authored", MESSAGES[0], model_id) for model_id in requests}
@@ -159,7 +159,8 @@ async def saturate(port: int, seconds: float, second_archive: Path, models: Path
     async def styled_client() -> None:
         while time.monotonic() < end:
             number, model_id = next(serial), running
-            request = requests[model_id][number % len(MESSAGES)].replace(b"SENDER", b"%d" % number, 1)
+            # No two messages are alike, or the server would remember how it read them.
+            request = requests[model_id][number % len(MESSAGES)].replace(b"SENDER", b"%d" % number)
             outcome = await ask(port, request)
             outcomes[model_id][outcome] += 1
 
@@ -224,6 +225,8 @@ def main() -> int:
         with server(Path(__file__).with_name("baseline_server.py"), folder / "domain.yml") as port:
             baseline = asyncio.run(throughput(port, args.seconds / 6))
         with server("-m", "rasa_s2stemp", "serve", "--model", models, "--port") as port:
+            while not json.loads(asyncio.run(call(port, "/health")))["styles"]:
+                time.sleep(0.5)
             ours = asyncio.run(throughput(port, args.seconds / 6))
             print(
                 f"\nAuthored responses a second: {ours:.0f}, baseline {baseline:.0f} ({ours / baseline:.1f}x)"

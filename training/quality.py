@@ -1,4 +1,4 @@
-"""Prints the tables of docs/quality.md.
+"""Prints the tables of docs/trained-quality.md.
 
     python -m training.quality --data DATA --models MODELS [--sheet NEW.csv] [TASK ...]
 

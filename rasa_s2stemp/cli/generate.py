@@ -22,7 +22,8 @@ def add_style_arguments(parser: argparse.ArgumentParser) -> None:
         "--model",
         default="models",
         metavar="PATH",
-        help="a Rasa archive, a folder of them, a folder from `s2stemp train`, or builtin (default: models)",
+        help="a Rasa archive, a folder of them, a folder from `s2stemp train`, "
+        "builtin or builtin:zh (default: models)",
     )
     parser.add_argument("--style", required=True, metavar="NAME")
 

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--model",
         type=Path,
         metavar="PATH",
-        help="a Rasa archive, a folder of them, a folder from `s2stemp train`, or builtin "
+        help="a Rasa archive, a folder of them, a folder from `s2stemp train`, builtin or builtin:zh "
         "(default: models, unless --domain is given)",
     )
     parser.add_argument(

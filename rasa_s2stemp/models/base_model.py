@@ -1,6 +1,7 @@
 """The pretrained encoders that the reader is tuned from, and where their files come from."""
 
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -10,6 +11,10 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save
 
+from rasa_s2stemp.errors import EncoderError
+
+SHIPPED = Path(__file__).parents[1] / "builtin"
+ABOUT = "reader.json"  # beside an adapter: its base model's digest, and its moves
 WEIGHTS, CONFIG, TOKENISER = FILES = "model.safetensors", "config.json", "tokenizer.json"
 _OLD_NAMES = {"gamma": "weight", "beta": "bias"}
 
@@ -64,3 +69,20 @@ def copy_model(source: Path, weights: dict[str, np.ndarray], destination: Path) 
     (destination / WEIGHTS).write_bytes(save(weights))
     for file in (CONFIG, TOKENISER):
         shutil.copyfile(source / file, destination / file)
+
+
+def reader_error(language: str, error: Exception) -> EncoderError:
+    base, cause = BASE_MODELS[language], str(error).strip().partition("\n")[0].rstrip(".")
+    return EncoderError(
+        f"Can't load the reader, without which nothing is styled: {cause}. It needs {base.name} from the "
+        f"Hugging Face hub. To do without the hub, set {base.variable} to a folder with that model, or "
+        "train with 'bundle_encoder: true'."
+    )
+
+
+def checked_weights(language: str, base: Path, tuned: Path) -> dict[str, np.ndarray]:
+    """On any other weights the adapter would load, and then screen at random."""
+    weights = read_weights(base)
+    if digest(weights) != json.loads((tuned / ABOUT).read_bytes())["base_digest"]:
+        raise ValueError(f"{base} holds another model than revision {BASE_MODELS[language].revision}")
+    return weights

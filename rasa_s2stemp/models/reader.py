@@ -15,15 +15,20 @@ import onnxruntime
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from rasa_s2stemp.errors import EncoderError
-from rasa_s2stemp.models import base_model
-from rasa_s2stemp.models.base_model import BASE_MODELS, CONFIG, TOKENISER
+from rasa_s2stemp.models.base_model import (
+    ABOUT,
+    BASE_MODELS,
+    CONFIG,
+    SHIPPED,
+    TOKENISER,
+    checked_weights,
+    reader_error,
+)
 from rasa_s2stemp.models.reading import MOST_TOKENS, Reading
 
 logger = logging.getLogger(__name__)
 
-SHIPPED = Path(__file__).parents[1] / "builtin"
-ADAPTER, HEADS, ABOUT = "adapter.safetensors", "heads.onnx", "reader.json"
+ADAPTER, HEADS = "adapter.safetensors", "heads.onnx"
 _ENCODER = "encoder.onnx"
 _GRAPH_VERSION = 1  # Raise it with any change to reader_graph.py, so that caches are made again.
 
@@ -74,23 +79,6 @@ def load_reader(language: str, bundled: Path | None = None, shipped: Path = SHIP
             except Exception as error:  # the hub, the tokeniser and the runtime each raise their own kinds
                 raise reader_error(language, error) from error
         return _loaded[tuned]
-
-
-def reader_error(language: str, error: Exception) -> EncoderError:
-    base, cause = BASE_MODELS[language], str(error).strip().partition("\n")[0].rstrip(".")
-    return EncoderError(
-        f"Can't load the reader, without which nothing is styled: {cause}. It needs {base.name} from the "
-        f"Hugging Face hub. To do without the hub, set {base.variable} to a folder with that model, or "
-        "train with 'bundle_encoder: true'."
-    )
-
-
-def checked_weights(language: str, base: Path, tuned: Path) -> dict[str, np.ndarray]:
-    """On any other weights the adapter would load, and then screen at random."""
-    weights = base_model.read_weights(base)
-    if base_model.digest(weights) != json.loads((tuned / ABOUT).read_bytes())["base_digest"]:
-        raise ValueError(f"{base} holds another model than revision {BASE_MODELS[language].revision}")
-    return weights
 
 
 def _load(language: str, tuned: Path, bundled: Path | None) -> Reader:

@@ -94,7 +94,7 @@ class S2STempComponent(GraphComponent):
 
     @classmethod
     def fingerprint_addon(cls, config: dict[str, Any]) -> str:
-        """Rasa knows nothing of the styles' files. With this, `rasa train --dry-run` tells when they change."""
+        """Rasa knows nothing of the styles' files. With this, a dry run tells when they change."""
         try:
             return inputs_digest(parse_component(config))
         except (OSError, S2STempError):  # Training will say what is wrong.

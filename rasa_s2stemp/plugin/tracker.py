@@ -3,13 +3,13 @@
 from typing import Any
 
 import msgspec
-from rasa.shared.core.events import BotUttered, SessionStarted, UserUttered
+from rasa.shared.core.events import ActionExecuted, BotUttered, SessionStarted, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_s2stemp.nlg import turn
 from rasa_s2stemp.nlg.protocol import Tracker
 
-_USED = (UserUttered, BotUttered, SessionStarted)
+_USED = (UserUttered, BotUttered, ActionExecuted, SessionStarted)
 
 
 def tracker_state(tracker: DialogueStateTracker) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 
-from rasa_s2stemp.models.reader import SHIPPED
+from rasa_s2stemp.models.base_model import SHIPPED
 
 SLOT = re.compile(r"___|\[CLAUSE\]|\[VERB\]")
 

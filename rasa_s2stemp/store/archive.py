@@ -17,13 +17,13 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any, cast
 
 from rasa_s2stemp.errors import ModelError
+from rasa_s2stemp.models.base_model import SHIPPED
 from rasa_s2stemp.store.manifest import FILE_NAME
 
 logger = logging.getLogger(__name__)
 
 COMPONENT_CLASS = "rasa_s2stemp.plugin.component.S2STempComponent"
-_SHIPPED = Path(__file__).parents[1] / "builtin"
-BUILTIN = {"builtin": _SHIPPED / "en" / "styles", "builtin:zh": _SHIPPED / "zh" / "styles"}
+BUILTIN = {"builtin": SHIPPED / "en" / "styles", "builtin:zh": SHIPPED / "zh" / "styles"}
 MAX_MEMBERS = 50_000
 MAX_METADATA_BYTES = 64 * 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30

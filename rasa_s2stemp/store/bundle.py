@@ -5,8 +5,7 @@ The base model is stored, not the tuned reader, so that a later release's adapte
 
 from pathlib import Path
 
-from rasa_s2stemp.models.base_model import BASE_MODELS, copy_model
-from rasa_s2stemp.models.reader import SHIPPED, checked_weights, reader_error
+from rasa_s2stemp.models.base_model import BASE_MODELS, SHIPPED, checked_weights, copy_model, reader_error
 from rasa_s2stemp.store.folders import READER_FOLDER, replacing
 from rasa_s2stemp.store.manifest import read_manifest
 

@@ -14,7 +14,7 @@ from rasa_s2stemp.training.meaning import fit_expectation
 
 logger = logging.getLogger(__name__)
 
-# The benchmarks behind these are in docs/quality.md.
+# The benchmarks behind these are in docs/trained-quality.md.
 DEFAULT_THRESHOLD = 0.55
 _LOWEST, _HIGHEST = 0.4, 0.65
 _DECLINED_SHARE = 0.2

@@ -8,7 +8,14 @@ pytest.importorskip("rasa")
 
 from rasa.core.nlg import NaturalLanguageGenerator
 from rasa.shared.core.domain import Domain
-from rasa.shared.core.events import ActiveLoop, BotUttered, SessionStarted, SlotSet, UserUttered
+from rasa.shared.core.events import (
+    ActionExecuted,
+    ActiveLoop,
+    BotUttered,
+    SessionStarted,
+    SlotSet,
+    UserUttered,
+)
 from rasa.shared.core.slots import TextSlot
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.utils.endpoints import EndpointConfig
@@ -60,6 +67,13 @@ def test_grave_news_is_remembered_however_long_ago_until_the_session_starts_anew
     earlier = [UserUttered("my dad died"), *[UserUttered("ok"), BotUttered("Right.")] * 300]
     assert generate(generator, "utter_styled", *earlier, news)["s2stemp_result"]["reason"] == "sensitive"
     assert generate(generator, "utter_styled", *earlier, SessionStarted(), news)["text"].endswith("?")
+
+
+def test_it_takes_its_styles_from_the_archive_that_rasa_runs(tmp_path, trained_dir):
+    write_archive(tmp_path / "old.tar.gz", RESPONSES, trained_dir)
+    write_archive(tmp_path / "new.tar.gz", RESPONSES)
+    stamped = ActionExecuted("utter_plain", metadata={"model_id": "old"})
+    assert generate(create(model=str(tmp_path), deadline=60), "utter_styled", stamped)["text"].endswith("?")
 
 
 def test_without_a_model_it_answers_as_authored_until_one_arrives(tmp_path, trained_dir, caplog):

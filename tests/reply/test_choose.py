@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from rasa_s2stemp import Responder
 from rasa_s2stemp.config import BuiltinStyle, ReplySettings
 from rasa_s2stemp.errors import ModelError
+from rasa_s2stemp.models.reader import load_reader
 from rasa_s2stemp.reply.moves import Slot, builtin_moves
 from rasa_s2stemp.reply.voice import Voice
 from rasa_s2stemp.reply.word import was_made, wordings
@@ -105,13 +106,26 @@ def test_any_text_gets_a_reply_or_a_reason(builtin, text):
     assert (reply.text is None) != (reply.reason is None)
 
 
-def test_every_wording_is_one_sentence_of_its_style_with_its_moves_slot(builtin):
-    assert builtin.voice("question").screen.reader.moves == list(builtin_moves("en"))
-    for move in builtin_moves("en").values():
+@pytest.mark.parametrize(
+    ("style", "message"),
+    [("question", "我下周要去面试"), ("positive", "我姐姐升职了"), ("sympathy", "我的电脑坏了")],
+)
+def test_the_chinese_styles_answer_and_are_screened(style, message):
+    responder = Responder.load("builtin:zh")
+    reply = responder.reply(message, style)
+    assert reply.text in wordings(builtin_moves("zh")[reply.move], reply.filler, message)
+    assert responder.reply(message, style, recent=[f"好的。{reply.text}"]).move != reply.move
+    assert responder.reply(message, style, history=["我爸昨天走了，后天出殡"]).reason == "sensitive"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_wording_is_one_sentence_of_its_style_with_its_moves_slot(language):
+    assert load_reader(language).moves == list(builtin_moves(language))
+    for move in builtin_moves(language).values():
         assert len(set(move.wordings)) >= 2 and set(map(Slot.of, move.wordings)) == {move.slot}
         for text in wordings(move, "your talk", ""):
             assert len(split_sentences(tokenize(text))) == 1
-            assert text.endswith("?") == (move.style == "question")
+            assert text.endswith(("?", "？")) == (move.style == "question")
             assert was_made(move, [f"Booked. {text} Bye."])
 
 

@@ -20,7 +20,13 @@ pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a C
 
 
 def assert_serves_without_a_gpu(model):
-    command = [sys.executable, "-m", "rasa_s2stemp", "generate", "--model", model, "--style", "question"]
+    """Past the screen, whose base model a GPU host may have no way to download."""
+    code = (
+        "import sys, pathlib; from rasa_s2stemp.reply.pipeline import Pipeline, Style; "
+        "pipeline = Pipeline(Style.load(pathlib.Path(sys.argv[1], 'question'))); "
+        "[print(pipeline.reply(line).text) for line in sys.stdin]"
+    )
+    command = [sys.executable, "-c", code, model]
     environment = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
     output = subprocess.check_output(command, input="\n".join(toy.MESSAGES), env=environment, text=True)
     assert sum(thing in reply for thing, reply in zip(toy.THINGS, output.splitlines(), strict=True)) > 12

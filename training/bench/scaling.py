@@ -21,6 +21,7 @@ import torch
 
 from rasa_s2stemp.config import parse_style
 from rasa_s2stemp.reply.pipeline import Pipeline
+from rasa_s2stemp.reply.voice import Voice
 from rasa_s2stemp.text.files import read_corpus, read_pairs
 from rasa_s2stemp.training.data import load_data
 from rasa_s2stemp.training.optimiser import Optimiser
@@ -67,7 +68,7 @@ def measure(lines: list[str], whole: int, messages: list[str], steps: int, encod
         batch = getattr(recipe, _STAGES[type(optimiser.network).__name__]).batch
         epoch += statistics.fmean(times[1:]) * len(style.sentences) / batch
     torch.set_num_threads(1)
-    reply = statistics.median(latencies(Pipeline(style), messages))
+    reply = statistics.median(latencies(Voice.of(style.manifest, Pipeline(style)), messages))
     return Costs(len(style.sentences), len(style.vocabulary), epoch, once, megabytes, reply)
 
 

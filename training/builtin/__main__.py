@@ -17,8 +17,8 @@ import torch
 from safetensors.torch import save_file
 
 from rasa_s2stemp.models import base_model
-from rasa_s2stemp.models.base_model import BASE_MODELS
-from rasa_s2stemp.models.reader import ABOUT, ADAPTER, HEADS, SHIPPED
+from rasa_s2stemp.models.base_model import ABOUT, BASE_MODELS, SHIPPED
+from rasa_s2stemp.models.reader import ADAPTER, HEADS
 from rasa_s2stemp.models.reading import Reading
 from rasa_s2stemp.reply.moves import builtin_moves
 from training.builtin.data import load_examples

@@ -15,7 +15,8 @@ from statistics import fmean
 from matplotlib.figure import Figure
 
 from rasa_s2stemp.config import ReplySettings
-from rasa_s2stemp.models.reader import HEADS, SHIPPED, load_reader
+from rasa_s2stemp.models.base_model import SHIPPED
+from rasa_s2stemp.models.reader import HEADS, load_reader
 from rasa_s2stemp.reply.choose import Chooser
 from rasa_s2stemp.reply.screen import Screen
 from training.builtin.real import news

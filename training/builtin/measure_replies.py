@@ -1,6 +1,7 @@
 """Measures the built-in styles' replies to what real people wrote, beside the reference rows.
 
     python -m training.builtin.measure_replies --data DATA [--split valid] [--previous DIR] [--sheets NEW]
+    python -m training.builtin.measure_replies --language zh
 
 DIR has an earlier release's STYLE.txt: what `s2stemp generate` printed for the split's real-news messages.
 """
@@ -15,13 +16,16 @@ from rasa_s2stemp import Reply, Responder
 from rasa_s2stemp.evaluation.scoring import paired_difference
 from rasa_s2stemp.reply.moves import builtin_moves
 from rasa_s2stemp.reply.word import worded
-from training.builtin.real import banking, news
+from training.builtin.real import banking, everyday_chinese, news
 from training.builtin.verdicts import Verdicts
 
 CONSTANT = {
-    "question": "How do you feel about that?",
-    "positive": "That's great to hear!",
-    "sympathy": "I'm sorry to hear that.",
+    "en": {
+        "question": "How do you feel about that?",
+        "positive": "That's great to hear!",
+        "sympathy": "I'm sorry to hear that.",
+    },
+    "zh": {"question": "你现在心情怎么样？", "positive": "那太好了！", "sympathy": "你的心情我能理解。"},
 }
 _FOLLOWS = {"question": (True, False), "positive": (True,), "sympathy": (False,)}
 
@@ -35,28 +39,32 @@ def row(name: str, messages: Sequence[str], replies: Sequence[str | None], verdi
     return f"| {' | '.join(cells)} |"
 
 
-def variety(replies: Sequence[Reply]) -> str:
+def variety(replies: Sequence[Reply], language: str) -> str:
     used = Counter(
         next(
             each
-            for each in builtin_moves("en")[reply.move].wordings
+            for each in builtin_moves(language)[reply.move].wordings
             if worded(each, reply.filler) == reply.text
         )
         for reply in replies
         if reply.move
     )
     [(commonest, count)], distinct = used.most_common(1), {reply.text for reply in replies if reply.text}
-    return f"Distinct: {len(distinct) / used.total():.0%}. Commonest wording: {count / used.total():.1%}, {commonest}"
+    return f"Distinct: {len(distinct) / used.total():.0%}. Commonest: {count / used.total():.1%}, {commonest}"
 
 
 def measure(style: str, args: argparse.Namespace, responder: Responder, verdicts: Verdicts) -> None:
-    everything = news(args.data, args.split)
+    if args.language == "zh":
+        everything, requests = everyday_chinese(args.split)
+    else:
+        everything, requests = news(args.data, args.split), banking(args.data, args.split)
     kept = [n for n, each in enumerate(everything) if not each.grave and each.good in _FOLLOWS[style]]
     messages = [everything[number].message for number in kept]
     replies = [responder.reply(message, style) for message in messages]
     systems: dict[str, list[str | None]] = {"built-in": [reply.text for reply in replies]}
     if args.split == "test":
-        systems["constant"] = [CONSTANT[style]] * len(kept)
+        systems["constant"] = [CONSTANT[args.language][style]] * len(kept)
+    if args.split == "test" and args.language == "en":
         systems["human"] = [everything[number].response for number in kept]
     if args.previous and (file := args.previous / f"{style}.txt").exists():
         lines = file.read_text(encoding="utf-8").splitlines()
@@ -64,11 +72,15 @@ def measure(style: str, args: argparse.Namespace, responder: Responder, verdicts
     print(f"\n| {style} | answered | sensible | specific |")
     for name, texts in systems.items():
         print(row(name, messages, texts, verdicts))
-    requests = banking(args.data, args.split)
     print(
-        row("on real-banking", requests, [responder.reply(each, style).text for each in requests], verdicts)
+        row(
+            "built-in, on requests",
+            requests,
+            [responder.reply(each, style).text for each in requests],
+            verdicts,
+        )
     )
-    print(variety(replies))
+    print(variety(replies, args.language))
     sensible = {
         name: list(map(verdicts.reaches, [1] * len(kept), messages, each)) for name, each in systems.items()
     }
@@ -84,13 +96,14 @@ def measure(style: str, args: argparse.Namespace, responder: Responder, verdicts
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--data", type=Path, default="data")
+    parser.add_argument("--language", choices=list(CONSTANT), default="en")
     parser.add_argument("--split", choices=["valid", "test"], default="test")
     parser.add_argument("--previous", type=Path, metavar="DIR")
     parser.add_argument("--sheets", type=Path, metavar="NEW", help="a folder for the replies with no rating")
     args = parser.parse_args()
-    responder, verdicts = Responder.load("builtin"), Verdicts()
-    for style in CONSTANT:
+    responder, verdicts = Responder.load("builtin:zh" if args.language == "zh" else "builtin"), Verdicts()
+    for style in _FOLLOWS:
         measure(style, args, responder, verdicts)
     verdicts.write_unrated(args.sheets)
 

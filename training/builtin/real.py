@@ -27,3 +27,10 @@ def news(data: Path, split: str) -> list[News]:
 
 def banking(data: Path, split: str) -> list[str]:
     return (data / f"real-banking/{split}.txt").read_text(encoding="utf-8").splitlines()
+
+
+def everyday_chinese(split: str) -> tuple[list[News], list[str]]:
+    """No real Chinese set is at hand, so model-written news and requests stand in."""
+    rows = [row for row in read_table(FOLDER / f"held_out/{split}_zh.tsv") if row["group"] == "everyday"]
+    told = [News(row["message"], "", row["kind"] == "good", False) for row in rows if row["kind"] != "plain"]
+    return told, [row["message"] for row in rows if row["kind"] == "plain"]

@@ -12,7 +12,8 @@ from pathlib import Path
 from random import Random
 
 from rasa_s2stemp.config import BUILTIN_STYLES, LANGUAGES, ReplySettings
-from rasa_s2stemp.models.reader import SHIPPED, load_reader
+from rasa_s2stemp.models.base_model import SHIPPED
+from rasa_s2stemp.models.reader import load_reader
 from rasa_s2stemp.reply.choose import Chooser
 from rasa_s2stemp.reply.result import Candidate
 from rasa_s2stemp.reply.screen import Screen
