@@ -50,6 +50,18 @@ def table(text):
     1 November | 2027-11-01 |
     not Friday, Monday | 2027-01-18 |
     Monday instead of Friday | 2027-01-18 |
+    the first Monday in February | 2027-02-01 |
+    the last Friday of the month | 2027-01-29 |
+    the Friday after next | 2027-01-29 |
+    three weeks from today | 2027-02-03 |
+    a week from tomorrow | 2027-01-21 |
+    two days before Valentine's day | 2027-02-12 |
+    Friday the 22nd | 2027-01-22 |
+    Tuesday or Wednesday at 2 | 2027-01-19 | 14:00
+    tomorrow at 3. Actually, Friday | 2027-01-15 | 15:00
+    Monday is no good, Tuesday at 9 | 2027-01-19 | 09:00
+    a 1:1 tomorrow | 2027-01-14 |
+    the Thursday one | 2027-01-14 |
     at 3 | | 15:00
     at nine | | 09:00
     at 12 | | 12:00
@@ -97,6 +109,25 @@ def test_shifts(text, minutes):
     assert read_time(text, NOW).shift == timedelta(minutes=minutes)
 
 
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    table("""
+    early next week | 2027-01-18 | 2027-01-20
+    the rest of the week | 2027-01-13 | 2027-01-17
+    the next three days | 2027-01-14 | 2027-01-16
+    the week of 8 February | 2027-02-08 | 2027-02-14
+    the week after next | 2027-01-25 | 2027-01-31
+    in May | 2027-05-01 | 2027-05-31
+    """),
+)
+def test_periods(text, first, last):
+    assert read_time(text, NOW).days == (date.fromisoformat(first), date.fromisoformat(last))
+
+
+def test_on_a_saturday_this_week_is_the_coming_one():
+    assert read_time("this week", datetime(2027, 1, 16)).days[0] == date(2027, 1, 18)
+
+
 def test_a_part_of_the_day_is_a_window():
     when = read_time("tomorrow morning", NOW)
     assert (when.days[0], when.clock, when.part) == (date(2027, 1, 14), None, (time(9), time(12)))
@@ -115,7 +146,8 @@ def test_a_number_alone_is_an_hour_only_when_one_was_asked_for():
 
 
 @pytest.mark.parametrize(
-    "text", ["", "good morning", "for 6 people", "I may come", "the last one", "chapter 3"]
+    "text",
+    ["", "good morning", "for 6 people", "I may come", "the last one", "chapter 3", "but first, the budget"],
 )
 def test_no_time(text):
     assert not read_time(text, NOW)

@@ -7,13 +7,15 @@ from .phrase import GAP, Phrase, TimeError
 
 Window = tuple[time, time]
 
+WORKING_DAY: Window = (time(9), time(18))
 PARTS_OF_DAY: dict[str, Window] = {
     "mid-?morning|late morning": (time(11), time(12)),
     "late afternoon|end of (?:the )?day": (time(16), time(18)),
-    "morning|1th thing|before lunch": (time(9), time(12)),
+    "morning|1st thing|before lunch": (time(9), time(12)),
     "afternoon|after lunch": (time(14), time(18)),
     "lunch ?time|(?:at|over) lunch": (time(12), time(14)),
     "evening|tonight|night|after work": (time(18), time(22)),
+    "any ?time|whenever|asap|soon as (?:possible|you can)|earliest|1st (?:available|free)": WORKING_DAY,
 }
 # With no am or pm, 8 to 11 are in the morning and 12 to 7 are not.
 FIRST_MORNING_HOUR = 8
@@ -35,6 +37,7 @@ def read_part_of_day(phrase: Phrase) -> Window | None:
 def read_clock(phrase: Phrase, part: Window | None, *, bare: bool) -> tuple[time | None, time | None]:
     """The start, and the end if there is one. With ``bare``, a number on its own is an hour."""
     _spell_out(phrase)
+    part = None if part == WORKING_DAY else part
     span = phrase.take(
         rf"(?:from |between )?{_clock()} ?(?:-|to|until|till?|and) ?{_clock('2')}{_NOT_A_COUNT}"
     )

@@ -1,4 +1,4 @@
-"""Reading the day."""
+"""Reading the day. The library reads dates; this adds British usage, and what depends on the conversation."""
 
 import re
 from calendar import monthrange
@@ -8,54 +8,61 @@ from datetime import date, timedelta
 from dateutil.relativedelta import relativedelta
 
 from .phrase import Phrase, TimeError
-
-Days = tuple[date, date]  # the first and the last, which are the same unless a week or a month was named
+from .recogniser import Days, mentions
 
 MONTHS = "January February March April May June July August September October November December".split()
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+SATURDAY = 5
 # A date with no year that was this recent is a slip, and doesn't mean next year.
 RECENT = timedelta(days=31)
 
-_MONTH = rf"(?P<month>{'|'.join(f'{name}|{name[:3]}' for name in MONTHS).lower()}|sept)"
-_WEEKDAY = rf"(?P<weekday>{'|'.join(f'{name}s?|{name[:3]}' for name in WEEKDAYS).lower()}|tues|weds|thurs?)"
-_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
-_YEAR = r"(?:,? (?P<year>(?:19|20)\d\d|next year))?"
-_DATES = (
-    r"(?P<year>(?:19|20)\d\d)-(?P<month>\d\d?)-(?P<day>\d\d?)",
-    r"(?P<day>\d\d?)[/.-](?P<month>\d\d?)[/.-](?P<year>(?:19|20)?\d\d)",
-    r"(?P<day>\d\d?)/(?P<month>\d\d?)",
-    rf"(?<!at ){_DAY} ?(?:of )?{_MONTH}{_YEAR}",
-    rf"{_MONTH}\.? (?:the )?{_DAY}(?![:.]\d| ?[ap]m){_YEAR}",
+_NAMES = "|".join(f"{name}s?|{name[:3]}" for name in WEEKDAYS).lower()
+_WEEKDAY = (
+    rf"(?:(?P<which>this|next|last) )?(?P<weekday>{_NAMES}|tues|weds|thurs?)(?P<week> week| after next)?"
 )
-_TOMORROW = r"tomm?orr?ow|tmrw?|tomoz"
+_NTH_WEEKDAY = re.compile(rf"\b(?:\d(?:st|nd|rd|th)|last) (?:{_NAMES}) (?:of|in) ")
+_NUMERIC = (
+    r"(?P<day>\d\d?)[/.-](?P<month>\d\d?)[/.-](?P<year>(?:19|20)?\d\d)",
+    r"(?P<day>\d\d?)/(?P<month>\d\d?)(?P<year>)",
+)
 _COUNT = r"(?P<count>\d{1,3}|an?|a couple of) (?P<unit>day|week|fortnight|month)s?'?"
-_WEEKS_AHEAD = {"this": 0, "next": 1, "last": -1, "following": 1}
 
 
 def read_days(phrase: Phrase, today: date, known: Days | None = None) -> Days | None:
     """``known`` is the day or week under discussion, which a bare "Tuesday" or "the 5th" stays close to."""
-    offset = phrase.take(rf"in {_COUNT}(?: time)?") or phrase.take(rf"{_COUNT} (?:from|on|after)(?: now)?")
-    week = _read_week(phrase, today)
-    weekday = phrase.take(rf"(?:(?P<which>this|next|last) )?{_WEEKDAY}(?P<week> week)?")
-    day = _read_date(phrase, today, known) or _read_near_day(phrase, today)
-    if day and weekday and day.weekday() != _index(WEEKDAYS, weekday["weekday"]):
-        named = WEEKDAYS[_index(WEEKDAYS, weekday["weekday"])]
-        raise TimeError(f"{day.day} {MONTHS[day.month - 1]} is a {WEEKDAYS[day.weekday()]}, not a {named}.")
-    if weekday and not day:
+    phrase.rest = re.sub(r"\b(?:tomm?orr?ow|tmrw?|tomoz)\b", "tomorrow", phrase.rest)
+    offset = phrase.take(rf"in {_COUNT}(?: time)?") or phrase.take(
+        rf"{_COUNT} (?:from|on|after|before)(?: now)?"
+    )
+    weekday = None if _NTH_WEEKDAY.search(phrase.rest) else phrase.take(_WEEKDAY)
+    while weekday and phrase.take(_WEEKDAY):  # The first of "Tuesday or Wednesday" will do.
+        pass
+    days = _read_numeric(phrase, today) or _read_onward(phrase, today, known) or _read_named(phrase, today)
+    if not days or days[0] != days[1]:
+        days = _read_day_of_month(phrase, today, days or known) or days
+    if weekday and days and days[0] == days[1]:
+        if (day := days[0]).weekday() != (named := _weekday(weekday)):
+            truth = f"{day.day} {MONTHS[day.month - 1]} is a {WEEKDAYS[day.weekday()]}"
+            raise TimeError(f"{truth}, not a {WEEKDAYS[named]}.")
+    elif weekday:
         if offset and offset[0].startswith("in"):  # "Friday in two weeks"
-            week, offset = _week_of(today + _length(offset)), None
-        day = _named_weekday(weekday, today, week or (None if weekday["which"] or offset else known))
-    if offset:
-        day = (day or today) + _length(offset)
-    return (day, day) if day else week or _read_month(phrase, today)
+            days, offset = _week_of(today + _length(offset)), None
+        near = days or (None if weekday["which"] or weekday["week"] or offset else known)
+        days = _only(_named_weekday(weekday, today, near))
+    return _only((days[0] if days else today) + _length(offset)) if offset else days
 
 
-def _index(names: list[str], word: str) -> int:
-    return [name[:3].lower() for name in names].index(word[:3])
+def _only(day: date) -> Days:
+    return day, day
+
+
+def _weekday(match: re.Match[str]) -> int:
+    return [name[:3].lower() for name in WEEKDAYS].index(match["weekday"][:3])
 
 
 def _length(match: re.Match[str]) -> relativedelta:
     count = {"a": 1, "an": 1, "a couple of": 2}.get(match["count"]) or int(match["count"])
+    count *= -1 if match[0].endswith("before") else 1
     if match["unit"] == "month":
         return relativedelta(months=count)
     return relativedelta(days=count * {"day": 1, "week": 7, "fortnight": 14}[match["unit"]])
@@ -66,46 +73,80 @@ def _week_of(day: date) -> Days:
     return monday, monday + timedelta(days=6)
 
 
-def _read_week(phrase: Phrase, today: date) -> Days | None:
+def _read_onward(phrase: Phrase, today: date, known: Days | None) -> Days | None:
+    """The days that count from the one under discussion."""
     if phrase.take("week after next"):
         return _week_of(today + timedelta(weeks=2))
-    if match := phrase.take(r"(this|next|last|following) week(end)?|the week(end)"):
-        monday, sunday = _week_of(today + timedelta(weeks=_WEEKS_AHEAD[match[1] or "this"]))
-        return (sunday - timedelta(days=1) if match[2] or match[3] else monday), sunday
+    if known and phrase.take("(?:that|same) day"):
+        return known
+    if phrase.take("(?:following|next) day|day after(?! tomorrow)"):
+        return _only((known[0] if known else today) + timedelta(days=1))
+    if phrase.take("following week|week after"):
+        first, last = known or _week_of(today)
+        # With a weekday, as in "Tuesday the week after", it is the whole week.
+        first, last = _week_of(first) if "~" in phrase.rest.replace("~", "", 1) else (first, last)
+        return first + timedelta(weeks=1), last + timedelta(weeks=1)
     return None
 
 
-def _read_month(phrase: Phrase, today: date) -> Days | None:
-    if match := phrase.take("(this|next) month"):
-        first = today + relativedelta(day=1, months=int(match[1] == "next"))
-    elif match := phrase.take(rf"(?:in|for|during) {_MONTH}"):
-        month = _index(MONTHS, match["month"]) + 1
-        first = date(today.year + (month < today.month), month, 1)
-    else:
-        return None
-    return first, first + relativedelta(day=31)
-
-
-def _read_near_day(phrase: Phrase, today: date) -> date | None:
-    for pattern, days in ((f"day after (?:{_TOMORROW})", 2), (_TOMORROW, 1), ("yesterday", -1)):
-        if phrase.take(pattern):
-            return today + timedelta(days=days)
+def _read_named(phrase: Phrase, today: date) -> Days | None:
     # "Tonight" and "morning" stay in the phrase, since they also give the time of day.
-    named = phrase.take("today|this(?= morning| afternoon| evening| lunchtime)") or "tonight" in phrase.rest
-    return today if named else None
+    if phrase.take("this(?= morning| afternoon| evening| lunchtime)") or "tonight" in phrase.rest:
+        return _only(today)
+    phrase.rest = re.sub(
+        r"(?<=day )of th(?:e|is) month", f"of {MONTHS[today.month - 1].lower()}", phrase.rest
+    )
+    reference = today
+    if today.weekday() >= SATURDAY and re.search(r"\b(?:this|the|my) week\b(?! of)", phrase.rest):
+        reference = _week_of(today)[1] + timedelta(days=1)  # The working week is over.
+    text = re.sub(r"\bat \d\d?\b", lambda hour: "_" * len(hour[0]), phrase.rest)  # as in "at 3 March 5"
+    next_year = phrase.take("next year")
+    found = list(mentions(text.replace("next year", ""), reference))
+    if not found:
+        return None
+    mention = max(found, key=lambda mention: len(mention.text))
+    phrase.take(re.escape(mention.text))
+    if mention.days[0] == mention.days[1] and (
+        match := re.fullmatch(r"(\w{4})-(\d\d)-(\d\d)", mention.timex)
+    ):
+        year = today.year + 1 if next_year else int(match[1].replace("X", "0"))
+        return _only(_date(year, int(match[2]), int(match[3]), today))
+    return mention.days
+
+
+def _read_numeric(phrase: Phrase, today: date) -> Days | None:
+    """The library knows only the American order."""
+    if not (match := next(filter(None, map(phrase.take, _NUMERIC)), None)):
+        return None
+    day, month, year = int(match["day"]), int(match["month"]), int(match["year"] or 0)
+    if month > 12 >= day:  # 12/25 can only be the American way round
+        day, month = month, day
+    return _only(_date(year + 2000 * (0 < year < 100), month, day, today))
+
+
+def _read_day_of_month(phrase: Phrase, today: date, near: Days | None) -> Days | None:
+    # With no "the", "first" and "second" are seldom dates.
+    ordinal = r"(?:(?<=the )|^(?=\w+$)|(?!1st|2nd))(\d{1,2})(?:st|nd|rd|th)"
+    if not (match := phrase.take(rf"{ordinal}(?!,? (?:thing|floor|year|meeting|talk|avail|free))")):
+        return None
+    first = max(today, near[0].replace(day=1)) if near else today
+    for months in range(3):
+        with suppress(ValueError):
+            if (found := (first + relativedelta(months=months)).replace(day=int(match[1]))) >= first:
+                return _only(found)
+    raise TimeError(f"No month has a day {match[1]}.")
 
 
 def _named_weekday(match: re.Match[str], today: date, near: Days | None) -> date:
     """A bare "Friday" is the first one after today, and "next Friday" is the Friday of next week."""
-    weekday = _index(WEEKDAYS, match["weekday"])
+    weekday = _weekday(match)
     ahead = (weekday - today.weekday()) % 7
     if near and near[0] != near[1]:
         first = max(near[0], today) if near[1] >= today and (near[1] - near[0]).days > 6 else near[0]
         day = first + timedelta(days=(weekday - first.weekday()) % 7)
     elif near:
-        day = near[0] + timedelta(days=(weekday - near[0].weekday() + 3) % 7 - 3)
-        day = max(day, today + timedelta(days=ahead))
-    elif match["which"] == "next":
+        day = max(_week_of(near[0])[0] + timedelta(days=weekday), today + timedelta(days=ahead))
+    elif match["which"] == "next" or match["week"] == " after next":
         day = _week_of(today)[0] + timedelta(days=7 + weekday)
     elif match["which"] == "last":
         day = today + timedelta(days=ahead - 7)
@@ -114,36 +155,12 @@ def _named_weekday(match: re.Match[str], today: date, near: Days | None) -> date
     return day + timedelta(weeks=bool(match["week"]))
 
 
-def _read_date(phrase: Phrase, today: date, known: Days | None) -> date | None:
-    if match := next(filter(None, map(phrase.take, _DATES)), None):
-        day, month, year = int(match["day"]), match["month"], match.groupdict().get("year")
-        month = int(month) if month.isdigit() else _index(MONTHS, month) + 1
-        if month > 12 >= day:  # 12/25 can only be the American way round
-            day, month = month, day
-        if year:
-            year = today.year + 1 if year == "next year" else int(year)
-            return _date(year + 2000 * (year < 100), month, day)
-        earliest = today - RECENT
-        return _date(earliest.year + ((month, day) < (earliest.month, earliest.day)), month, day)
-    if match := phrase.take(r"(\d{1,2})(?:st|nd|rd|th)(?! (?:thing|floor|year|meeting|talk))(?: of)?"):
-        return _day_of_month(int(match[1]), _read_month(phrase, today), today, known)
-    return None
-
-
-def _day_of_month(day: int, month: Days | None, today: date, known: Days | None) -> date:
-    if month:
-        return _date(month[0].year, month[0].month, day)
-    first = max(today, known[0].replace(day=1)) if known else today
-    for months in range(3):
-        with suppress(ValueError):
-            if (found := (first + relativedelta(months=months)).replace(day=day)) >= first:
-                return found
-    raise TimeError(f"No month has a day {day}.")
-
-
-def _date(year: int, month: int, day: int) -> date:
+def _date(year: int, month: int, day: int, today: date) -> date:
+    """Year 0 is the one that puts the date soonest, or only just past."""
     if not 1 <= month <= 12:
         raise TimeError(f"There is no month {month}.")
+    earliest = today - RECENT
+    year = year or earliest.year + ((month, day) < (earliest.month, earliest.day))
     if not 1 <= day <= (length := monthrange(year, month)[1]):
         name = f"February {year}" if month == 2 else MONTHS[month - 1]
         raise TimeError(f"There is no {day} {MONTHS[month - 1]}: {name} has {length} days.")

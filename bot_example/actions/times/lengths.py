@@ -43,6 +43,15 @@ def read_shift(phrase: Phrase) -> timedelta | None:
     return _length(match) * (-1 if earlier else 1) if match else None
 
 
+def read_stretch(phrase: Phrase) -> timedelta | None:
+    """As in "half an hour longer" or "shorten it by 15 minutes"."""
+    shorter = re.search(r"\bshorte[nr]\b", phrase.rest)
+    match = phrase.take(rf"{_SHORT} (?:longer|shorter)")
+    if not match and re.search(r"\b(?:extend|lengthen|shorten)\b", phrase.rest):
+        match = phrase.take(rf"by {_SHORT}")
+    return _length(match) * (-1 if shorter else 1) if match else None
+
+
 def _length(match: re.Match[str]) -> timedelta:
     count = (_WORDS.get(match["count"]) or float(match["count"])) + 0.5 * bool(match["and"] or match["half"])
     return timedelta(minutes=round(count * _MINUTES[match["unit"][:3]]) + int(match["minutes"] or 0))

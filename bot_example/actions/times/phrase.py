@@ -21,7 +21,11 @@ _VALUES = (
 _NUMBER = re.compile(
     rf"\b(?:(?:{'|'.join(_TENS)})[- ](?:{'|'.join(_UNITS[:9] + _ORDINALS[:9])})|{'|'.join(_VALUES)})\b"
 )
-_PRONOUN = re.compile(r"\b(the|that|this|last|next|other|no|which) one\b(?! (?:pm|o'?clock|hour))")
+# "One" is no number in "that one" or "the Thursday one".
+_PRONOUN = re.compile(
+    r"\b(the|that|this|last|next|other|no|which|another|book|the(?: (?!at |twenty|thirty)\S+){1,2}) one\b"
+    r"(?! (?:pm|o'?clock|hour))"
+)
 
 
 class TimeError(ValueError):
@@ -29,13 +33,16 @@ class TimeError(ValueError):
 
 
 def with_digits(text: str) -> str:
-    """In lower case, with "twenty-five" as "25" and "third" as "3th"."""
+    """In lower case, with "twenty-five" as "25" and "third" as "3rd"."""
 
     def digits(match: re.Match[str]) -> str:
         words = re.split("[- ]", match[0])
         ordinal = words[-1] in _ORDINALS or words[-1].endswith("ieth")
-        return f"{sum(_VALUES[word] for word in words)}{'th' if ordinal else ''}"
+        value = sum(_VALUES[word] for word in words)
+        suffix = {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < value < 20 else value % 10, "th")
+        return f"{value}{suffix * ordinal}"
 
+    text = re.sub(r"\b(?:one|1)[- ](?:to|on)[- ](?:one|1)\b|\b1:1\b", "meeting", text, flags=re.I)
     text = " ".join(text.lower().replace("’", "'").replace("–", "-").split())
     return _NUMBER.sub(digits, _PRONOUN.sub(r"\1", text))
 

@@ -1,17 +1,21 @@
 """All that a message says about time."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 
 from .clocks import Window, read_clock, read_part_of_day
-from .days import Days, read_days
-from .lengths import read_duration, read_shift, read_wait
-from .phrase import Phrase
+from .days import read_days
+from .lengths import read_duration, read_shift, read_stretch, read_wait
+from .phrase import Phrase, TimeError
+from .recogniser import Days
 
 _RULED_OUT = (
-    r"(?<!why )(?:not|instead of|rather than|can't (?:do|make)) (?!sure).+?"
-    r"(?=[,;] | but | make it | (?:how|what) about |$)"
+    r"(?<!why )(?:not|instead of|rather than|can't (?:do|make)|busy on) (?!sure).+?"
+    r"(?=[,;.!] | - | but | so | make it | (?:how|what) about |$)"
+    r"|[^,;]+ (?:is no good|is out|is bad|doesn't work|won't work)"
 )
+_AFTERTHOUGHT = re.compile(r"(?<=[^\W\d]{4})\. |[?!] |,? (?:so|actually|I mean|no wait),? ", re.I)
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class When:
     part: Window | None = None
     duration: timedelta | None = None
     shift: timedelta | None = None
+    stretch: timedelta | None = None  # a change in the duration
 
     def __bool__(self) -> bool:
         return any(value is not None for value in vars(self).values())
@@ -33,9 +38,17 @@ def read_time(text: str, now: datetime, known: Days | None = None, *, bare: bool
 
     With ``bare``, the text answers "what time?", so a number on its own is an hour.
     """
+    when = When()
+    for clause in _AFTERTHOUGHT.split(text):  # What comes later overrides.
+        said = vars(_read_clause(clause, now, known, bare=bare))
+        when = replace(when, **{name: value for name, value in said.items() if value is not None})
+    return when
+
+
+def _read_clause(text: str, now: datetime, known: Days | None, *, bare: bool) -> When:
     phrase = Phrase(text)
     phrase.take(_RULED_OUT)
-    shift, wait = read_shift(phrase), read_wait(phrase)
+    stretch, shift, wait = read_stretch(phrase), read_shift(phrase), read_wait(phrase)
     duration = read_duration(phrase)
     if wait is not None:
         start = (now + wait).replace(second=0, microsecond=0)
@@ -45,4 +58,11 @@ def read_time(text: str, now: datetime, known: Days | None = None, *, bare: bool
     clock, end = read_clock(phrase, part, bare=bare)
     if clock and end:
         duration = datetime.combine(now, end) - datetime.combine(now, clock)
-    return When(days, clock, part, duration, shift)
+    return When(days, clock, part, duration, shift, stretch)
+
+
+def mentions_time(text: str, now: datetime) -> bool:
+    try:
+        return bool(read_time(text, now))
+    except TimeError:
+        return True
