@@ -10,6 +10,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 import urllib.request
 from collections.abc import Iterator
@@ -81,7 +82,7 @@ def wait_for(url: str, process: "subprocess.Popen[bytes]", log: Path) -> None:
 
 
 def train(bot: Path) -> None:
-    print("Training. The first time takes a few minutes; later runs reuse the styles.", flush=True)
+    print("Training. The first time takes a few minutes.", flush=True)
     with running("-c", QUIET_RASA, "train", "--fixed-model-name", "demo", bot=bot) as process:
         if process.wait():
             sys.exit("Training failed.")
@@ -156,13 +157,20 @@ def chat(rasa: str, bot: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("language", nargs="?", choices=BOTS, default="en")
-    bot = BOTS[parser.parse_args().language]
+    parser.add_argument("--serve", action="store_true", help="print the REST address and wait, with no chat")
+    parser.add_argument("--no-train", action="store_true", help="use the model of the last run")
+    options = parser.parse_args()
+    bot = BOTS[options.language]
     for signal_number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(signal_number, lambda number, _: sys.exit(128 + number))
-    train(bot)
+    if not options.no_train:
+        train(bot)
     with ExitStack() as stack:
         try:
-            if sys.stdin.isatty():
+            if options.serve:
+                print(f"POST to {start_servers(stack, bot)}/webhooks/rest/webhook. Ctrl-C stops.", flush=True)
+                threading.Event().wait()
+            elif sys.stdin.isatty():
                 chat(start_servers(stack, bot), bot)
             else:
                 calendar = Path(stack.enter_context(TemporaryDirectory()), "calendar.db")

@@ -4,7 +4,10 @@ intents:
   - schedule_meeting
   - book_talk
   - list_meetings
+  - check_availability
   - move_meeting
+  - edit_meeting
+  - undo
   - cancel_meeting
   - order_catering
   - export_calendar
@@ -13,6 +16,7 @@ intents:
   - deny
   - inform
   - stop
+  - resume
   - greet
   - goodbye
   - thank
@@ -35,7 +39,14 @@ slots:
   answering:
     type: bool
     mappings: [{type: custom, action: action_spot_answer}]
+  # See actions/memory.py.
+  last_done: {type: any, mappings: [{type: custom}]}
   last_booking: {type: any, mappings: [{type: custom}]}
+  last_days: {type: any, mappings: [{type: custom}]}
+  shown: {type: any, mappings: [{type: custom}]}
+  offered: {type: any, mappings: [{type: custom}]}
+  last_change: {type: any, mappings: [{type: custom}]}
+  parked: {type: any, mappings: [{type: custom}]}
   # The forms' validation actions fill these and ask for them. See actions/forms/draft.py.
   booking: {type: any, mappings: [{type: custom}]}
   options: {type: any, mappings: [{type: custom}]}
@@ -47,7 +58,8 @@ slots:
   day: {type: any, mappings: [{type: custom}]}
   clock: {type: any, mappings: [{type: custom}]}
   minutes: {type: any, mappings: [{type: custom}]}
-  destination: {type: any, mappings: [{type: custom}]}
+  change: {type: any, mappings: [{type: custom}]}
+  scope: {type: any, mappings: [{type: custom}]}
   cuisine: {type: any, mappings: [{type: custom}]}
   headcount: {type: any, mappings: [{type: custom}]}
   confirmed: {type: any, mappings: [{type: custom}]}
@@ -76,6 +88,9 @@ actions:
   - action_cancel_meeting
   - action_order_catering
   - action_list_meetings
+  - action_check_availability
+  - action_undo
+  - action_follow_on
   - action_export_calendar
   - action_show_directory
   - action_spot_answer
@@ -93,32 +108,32 @@ responses:
         - book a meeting with Anna tomorrow morning
         - book a talk on knot theory
         - what's on next week?
-        - move it to 4, or cancel it
+        - when am I free on Friday?
+        - move it to 4, add Ben to it, or cancel the second one
         - order Thai food for 6
         - export my calendar
   utter_default:
-    - text: Sorry, I can't help with that. Say "help" to hear what I can do.
-  utter_stopped:
-    - text: All right, let's leave it.
-  utter_noted:
-    - text: I see.
-    - text: All right.
-  utter_sorry:
-    - text: That sounds hard. I hope it gets better.
+    - text: I'm sorry, I can't help with that. I can only book, change, cancel and list your meetings and talks.
+  utter_unsure:
+    - text: I'm sorry, I'm not sure that I understood. If it's about your calendar, please put it another way.
 
-  # These opt in. The authored text is what users get when the model declines.
+  # These opt in. The authored text is what users get when the model declines, as it does after grave
+  # news, so each must be fit to follow any message.
   utter_follow_up:
-    - text: Tell me more, or say "help" to hear what I can do.
+    - text: Thank you for telling me.
       metadata: {s2stemp: {style: question, mode: replace}}
   utter_sympathy:
     - text: I'm sorry to hear that.
       metadata: {s2stemp: {style: question, mode: append}}
   utter_good_news:
-    - text: Thanks for sharing that.
+    - text: Thank you for letting me know.
       metadata: {s2stemp: {style: positive, mode: prepend}}
   utter_answer_heard:
     - text: I see.
-      metadata: {s2stemp: {style: positive, mode: append}}
+      metadata: {s2stemp: {style: [positive, sympathy], mode: replace}}
+  utter_sorry:
+    - text: I'm sorry. That sounds hard.
+      metadata: {s2stemp: {style: sympathy, mode: replace}}
 
 session_config:
   session_expiration_time: 60

@@ -5,18 +5,19 @@ from datetime import datetime, time
 from typing import Any
 
 from rasa_sdk import Action, Tracker
-from rasa_sdk.events import SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
 from . import directory, wording
-from .bookings import Calendar
+from .bookings import Booking, Calendar
 from .finding import matching
 from .ics import as_ics
+from .memory import Events, Memory
 from .message import Message
+from .ordinals import picked
 from .times.phrase import TimeError
 from .times.reading import read_time
 
-Events = list[dict[str, Any]]
+_IT = re.compile(r"\b(?:it|that(?! day| week| I))\b", re.I)
 
 
 class ListMeetings(Action):
@@ -24,27 +25,46 @@ class ListMeetings(Action):
         return "action_list_meetings"
 
     def run(self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: dict[str, Any]) -> Events:
-        message, now = Message.latest(tracker), datetime.now()
+        message, memory, now = Message.latest(tracker), Memory.of(tracker), datetime.now()
+        if booking := _meant(message, memory):
+            dispatcher.utter_message(text=f"That is:\n{wording.agenda([booking])}")
+            memory.last_booking = booking.uid
+            return memory.changes(tracker)
+        known = memory.days_for(message.text)
         try:
-            when = read_time(message.without("topic", "place"), now)
+            when = read_time(message.without("topic", "place"), now, known)
         except TimeError as error:
             dispatcher.utter_message(text=str(error))
             return []
         start, end, period = now, datetime.max, ""
         if when.days:
             start, end = datetime.combine(when.days[0], time.min), datetime.combine(when.days[1], time.max)
-            first, last = map(wording.day, when.days)
-            period = f" on {first}" if first == last else f" from {first} to {last}"
+            period = wording.period(when.days)
+            memory.speak_of(*when.days)
         bookings = Calendar().between(start, end)
         found = matching(bookings, message, when)
         shown = bookings if found is None else found
+        shown = [choice] if (choice := picked(shown, message.text)) else shown
         if shown:
             dispatcher.utter_message(text=f"In your calendar{period}:\n{wording.agenda(shown)}")
         elif bookings:
             dispatcher.utter_message(text=f"I can't see that{period}. You have:\n{wording.agenda(bookings)}")
         else:
             dispatcher.utter_message(text=f"You have nothing booked{period}.")
-        return [SlotSet("last_booking", shown[0].uid if len(shown) == 1 else None)]
+        memory.last_done, memory.offered = "listed", None
+        memory.last_booking = shown[0].uid if len(shown) == 1 else None
+        memory.shown = [booking.uid for booking in shown or bookings] or memory.shown
+        return memory.changes(tracker)
+
+
+def _meant(message: Message, memory: Memory) -> Booking | None:
+    """The booking in "when is it?" or "tell me about the second one"."""
+    if any(entity.kind != "ordinal" for entity in message.entities) or "next" in message.text.lower():
+        return None
+    if uid := picked(memory.shown or (), message.text, bare=True):
+        return Calendar().get(uid)
+    whole = re.search(r"\b(?:calendar|schedule|meetings|diary|agenda|everything)\b", message.text, re.I)
+    return Calendar().get(memory.last_booking) if _IT.search(message.text) and not whole else None
 
 
 class ExportCalendar(Action):

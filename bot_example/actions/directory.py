@@ -34,6 +34,8 @@ def find_room(text: str) -> str | None:
     """The room that the text names, even in part or with a typo. Numbers must be exact."""
     rooms = {word: room for room in ROOMS for word in room.lower().split() if word not in _ROOM_WORDS}
     for word in re.findall(r"\w+", text.lower()):
+        if word.endswith(("other", "either", "ether")) and not word.startswith("no"):  # too like Noether
+            continue
         if nearest := word if word in rooms else word.isalpha() and _nearest(word, list(rooms)):
             return rooms[nearest]
     named = [room for room in ROOMS if re.search(r"lecture|theat", text.lower()) and "Theatre" in room]

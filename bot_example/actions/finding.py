@@ -9,15 +9,45 @@ from rapidfuzz import fuzz
 from .bookings import Booking
 from .directory import people_in
 from .message import Message
-from .times.phrase import with_digits
-from .times.reading import When
+from .times.phrase import TimeError
+from .times.reading import When, read_time
 
-_FILLER = set("the a an my our of on in and for with about to meeting talk one dr prof professor".split())
-_TALK = re.compile(r"\b(?:talks?|seminars?|lectures?|colloquium)\b", re.I)
-_NUMBER = re.compile(
-    r"\W*(?:\w+ )?(?:the |number |no\.? ?|#)?(\d{1,3})(?:st|nd|rd|th)?(?: 1)?(?: please)?\W*"
+_FILLER = set(
+    "the a an my our of on in and for with about to meeting meetings talk one dr prof professor it is that "
+    "this what when have can you please all me do at just need want".split()
 )
-MIN_WORD_SIMILARITY = 75
+_TALK = re.compile(r"\b(?:talks?|seminars?|lectures?|colloquium)\b", re.I)
+_NOUN = "meeting|talk|seminar|lecture|one|call|booking|appointment|catch-?up|sync|review|session|1:1"
+# "Friday's meeting with Anna and Ben about the budget", up to where the sentence moves on.
+_REFERENCE = re.compile(
+    r"(?:\b(?:the|my|our|that|this)|\b(?!let|it|that)\w+['’]s) "
+    r"(?:(?!(?:to|for|of|from|on|in|the|my) )\S+ ){0,4}?"
+    rf"(?:{_NOUN}|\d\d?(?::\d\d)? ?[ap]m)\b(?: (?:{_NOUN})\b)?"
+    r"(?: (?:with|about|on|at|by|I|tomorrow|today|next|this)\b.*?"
+    r"(?= (?:to|until|into|in|so|is|should|needs?|as well|too|please|instead|for|an?|\d+ (?:min|hour)\w*)\b"
+    r"| and (?:make|add|move|put|change|invite)\b|[,;?!]|\.(?!\d)|$))?",
+    re.I,
+)
+MIN_WORD_SIMILARITY = 80
+
+
+def reference(message: Message) -> tuple[int, int] | None:
+    """The span of the words that name a booking."""
+    spans = [match.span() for match in _REFERENCE.finditer(message.text)]
+    spans += [(entity.start, entity.end) for entity in message.entities if entity.kind == "ordinal"]
+    return min(spans, default=None)
+
+
+def fitting(bookings: Sequence[Booking], message: Message, now: datetime) -> list[Booking] | None:
+    """As ``matching``, but "my Friday meeting" may be today's, or on a later Friday than the first."""
+    text, found = message.without("topic", "place", "headcount", "cuisine"), None
+    try:
+        for near in (None, *sorted({(booking.start.date(),) * 2 for booking in bookings})):
+            if (found := matching(bookings, message, read_time(text, now, near))) != []:
+                break
+    except TimeError:
+        return []
+    return found
 
 
 def matching(bookings: Sequence[Booking], message: Message, when: When) -> list[Booking] | None:
@@ -26,26 +56,15 @@ def matching(bookings: Sequence[Booking], message: Message, when: When) -> list[
     clues = [words for name in names if (words := _words(name))]
     found = [b for b in bookings if _is_at(b, when) and all(_shared(words, b) for words in clues)]
     # The extractor can miss a name, so any word of the message may tell the rest apart.
-    scores = [_shared(_words(message.text), booking) for booking in found]
+    scores = [_shared(_words(message.without("time", "cuisine")), booking) for booking in found]
     found = [booking for booking, score in zip(found, scores, strict=True) if score == max(scores)]
-    if _TALK.search(message.text) and not (clues or any(scores)):
+    if _TALK.search(message.text) and not (clues or any(scores) or "meeting" in message.text.lower()):
         return [booking for booking in found if booking.kind == "talk"]
     return found if clues or any(scores) or when.days or when.clock or when.part else None
 
 
-def picked(options: Sequence[Booking], text: str) -> Booking | None:
-    """The one meant by "2", "the second one" or "the last"."""
-    text = with_digits(text)
-    if options and re.search(r"\b(?:last|latter)\b", text):
-        return options[-1]
-    match = _NUMBER.fullmatch(text)
-    if match and not text.startswith("at ") and 1 <= int(match[1]) <= len(options):
-        return options[int(match[1]) - 1]
-    return None
-
-
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w\w+", text.lower())) - _FILLER
+    return set(re.findall(r"[^\W_]{2,}", text.lower())) - _FILLER
 
 
 def _shared(words: set[str], booking: Booking) -> int:
@@ -54,9 +73,12 @@ def _shared(words: set[str], booking: Booking) -> int:
 
 
 def _is_at(booking: Booking, when: When) -> bool:
-    start: datetime = booking.start
-    return (
-        (not when.days or when.days[0] <= start.date() <= when.days[1])
-        and (not when.clock or start.time() == when.clock)
-        and (not when.part or (start.hour < 12) == (when.part[0].hour < 12))
-    )
+    start, end = booking.start, booking.end
+    if when.days and not when.days[0] <= start.date() <= when.days[1]:
+        return False
+    if when.clock and when.duration:
+        asked = datetime.combine(start, when.clock)
+        return start < asked + when.duration and asked < end
+    if when.clock:
+        return start <= datetime.combine(start, when.clock) < end
+    return not when.part or (start.hour < 12) == (when.part[0].hour < 12)

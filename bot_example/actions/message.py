@@ -1,9 +1,12 @@
 """The user's latest message."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from rasa_sdk import Tracker
+
+from .ordinals import ORDINAL
 
 _QUOTED = re.compile(r"""["“]([^"”]+)["”]|(?<!\w)['‘](.+?)['’](?!\w)""")
 # The extractor sometimes runs a name or a topic on into the time that follows it.
@@ -11,6 +14,7 @@ _TIME_AT_END = re.compile(
     r"(?:^|,? )(?:(?:for |on )?(?:today|tomorrow)\b|(?:on|next|this) \w+day\b|next week\b|at \d).*", re.I
 )
 _NEGATION = re.compile(r"(?<!why )\b(?:no(?! problem| worries)|not|never|don['’]?t)\b", re.I)
+_YES = re.compile(r"\W*(?:yes|yeah|yep|yup|perfect|go ahead)\b(?!.*(?:\bbut\b|\bwait\b|\?))", re.I)
 
 
 @dataclass(frozen=True)
@@ -29,27 +33,35 @@ class Message:
 
     @classmethod
     def latest(cls, tracker: Tracker) -> "Message":
-        """Text in quotation marks is a topic, whatever the extractor made of it."""
+        """Text in quotation marks is a topic and "the second one" an ordinal, whatever the extractor says."""
         parsed = tracker.latest_message
         text, intent = parsed.get("text") or "", parsed.get("intent") or {}
         if text.startswith("/"):  # a payload
             return cls("", intent.get("name") or "")
-        quoted = [Entity("topic", *match.span(match.lastindex or 0)) for match in _QUOTED.finditer(text)]
-        entities = list(quoted)
+        sure = [Entity("topic", *match.span(match.lastindex or 0)) for match in _QUOTED.finditer(text)]
+        sure += [Entity("ordinal", *match.span()) for match in ORDINAL.finditer(text)]
+        entities = list(sure)
         for found in parsed.get("entities") or []:
             kind, start, end = found["entity"], found["start"], found["end"]
             if kind != "time" and (tail := _TIME_AT_END.search(text[start:end])):
                 end = start + tail.start()
-            if start < end and not any(start < quote.end and quote.start < end for quote in quoted):
+            if start < end and not any(start < other.end and other.start < end for other in sure):
                 entities.append(Entity(kind, start, end))
         return cls(text, intent.get("name") or "", intent.get("confidence") or 0.0, tuple(entities))
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Message":
+        return replace(cls(**stored), entities=tuple(Entity(**entity) for entity in stored["entities"]))
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
 
     def means(self, *intents: str, confidence: float = 0.0) -> bool:
         return self.intent in intents and self.confidence >= confidence
 
     @property
     def is_yes(self) -> bool:
-        return self.means("affirm") and not self.negates
+        return (self.means("affirm") or bool(_YES.match(self.text))) and not self.negates
 
     @property
     def is_no(self) -> bool:
@@ -69,6 +81,21 @@ class Message:
         """The text with those entities blanked, so that "room 3" or "the Friday seminar" is no time."""
         text = self.text
         for entity in self.entities:
-            if entity.kind in kinds:
+            if entity.kind in (*kinds, "ordinal"):
                 text = text[: entity.start] + "_" * (entity.end - entity.start) + text[entity.end :]
         return text
+
+    def only(self, start: int, end: int) -> "Message":
+        """That span of the message. Spaces stand for what came before, so that entities keep their places."""
+        entities = tuple(
+            replace(entity, start=max(entity.start, start), end=min(entity.end, end))
+            for entity in self.entities
+            if entity.start < end and start < entity.end
+        )
+        return replace(self, text=" " * start + self.text[start:end], entities=entities)
+
+    def apart_from(self, start: int, end: int) -> "Message":
+        entities = (*self.only(0, start).entities, *self.only(end, len(self.text)).entities)
+        return replace(
+            self, text=self.text[:start] + "_" * (end - start) + self.text[end:], entities=entities
+        )

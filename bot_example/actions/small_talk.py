@@ -11,7 +11,7 @@ from rasa_sdk import Action, Tracker
 from rasa_sdk.events import SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
-from .forms.form import TASKS
+from .forms.interrupting import QUESTIONS, TASKS, VERY_SURE
 from .message import Message
 
 FOLLOW_UPS = {"utter_follow_up", "utter_sympathy"}
@@ -32,7 +32,9 @@ _REQUEST = re.compile(
 def is_answer(message: Message, last_action: str | None) -> bool:
     if last_action not in FOLLOW_UPS:
         return False
-    if message.means(*TASKS, "list_meetings", "export_calendar", "ask_directory", "out_of_scope"):
+    if message.means(*TASKS, *QUESTIONS):
+        if message.confidence >= VERY_SURE:
+            return False
         return bool(message.text) and not _REQUEST.search(message.text.strip().replace("’", "'"))
     return True
 

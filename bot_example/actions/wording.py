@@ -1,10 +1,11 @@
 """Days, bookings and lists as the bot says them."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 
 from .bookings import Booking
 from .times.days import MONTHS, WEEKDAYS
+from .times.recogniser import Days
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
@@ -16,8 +17,17 @@ def day(value: date) -> str:
     return f"{WEEKDAYS[value.weekday()]} {value.day} {MONTHS[value.month - 1]}{year}"
 
 
+def period(days: Days) -> str:
+    first, last = map(day, days)
+    return f" on {first}" if first == last else f" from {first} to {last}"
+
+
+def span(start: datetime, end: datetime) -> str:
+    return f"{day(start.date())}, {start:%H:%M}–{end:%H:%M}"
+
+
 def when(booking: Booking) -> str:
-    return f"{day(booking.start.date())}, {booking.start:%H:%M}–{booking.end:%H:%M}"
+    return span(booking.start, booking.end)
 
 
 def name(booking: Booking) -> str:
@@ -36,10 +46,10 @@ def catering(booking: Booking) -> str:
     return f"{booking.cuisine} for {booking.headcount}"
 
 
-def agenda(bookings: Sequence[Booking], *, numbered: bool = False) -> str:
+def agenda(bookings: Sequence[Booking]) -> str:
     def line(number: int, booking: Booking) -> str:
         notes = "; ".join(filter(None, [booking.place, booking.cuisine and catering(booking)]))
-        bullet = f"{number}." if numbered else "-"
+        bullet = f"{number}." if len(bookings) > 1 else "-"
         return f"{bullet} {when(booking)}: {name(booking)}" + (f" ({notes})" if notes else "")
 
     return "\n".join(line(number, booking) for number, booking in enumerate(bookings, 1))

@@ -11,11 +11,15 @@ rules:
     steps: [{intent: out_of_scope}, {action: utter_default}]
   - rule: say goodbye, leaving any form
     steps: [{intent: goodbye}, {action: action_deactivate_loop}, {active_loop: null}, {action: utter_goodbye}]
-  - rule: leave a form
-    steps: [{intent: stop}, {action: action_deactivate_loop}, {active_loop: null}, {action: utter_stopped}]
+  - rule: admit to not understanding
+    steps: [{intent: nlu_fallback}, {action: utter_unsure}]
 
   - rule: list the meetings
     steps: [{intent: list_meetings}, {action: action_list_meetings}]
+  - rule: find free times
+    steps: [{intent: check_availability}, {action: action_check_availability}]
+  - rule: undo the last change
+    steps: [{intent: undo}, {action: action_undo}]
   - rule: export the calendar
     steps: [{intent: export_calendar}, {action: action_export_calendar}]
   - rule: list the people or rooms
@@ -33,9 +37,12 @@ rules:
     condition: [{active_loop: talk_form}]
     steps: [{action: talk_form}, {active_loop: null}, {action: action_book_talk}]
 
-  - rule: start moving a booking
-    steps: [{intent: move_meeting}, {action: move_form}, {active_loop: move_form}]
-  - rule: finish moving a booking
+  - rule: start changing a booking
+    steps:
+      - or: [{intent: move_meeting}, {intent: edit_meeting}]
+      - action: move_form
+      - active_loop: move_form
+  - rule: finish changing a booking
     condition: [{active_loop: move_form}]
     steps: [{action: move_form}, {active_loop: null}, {action: action_move_meeting}]
 
@@ -52,17 +59,15 @@ rules:
     steps: [{action: catering_form}, {active_loop: null}, {action: action_order_catering}]
 
   - rule: ask about news
-    steps:
-      - or: [{intent: share_news}, {intent: nlu_fallback}]
-      - action: utter_follow_up
+    steps: [{intent: share_news}, {action: utter_follow_up}]
   - rule: cheer good news
     steps: [{intent: share_good_news}, {action: utter_good_news}]
   - rule: sympathise with bad news, and ask about it
     steps: [{intent: share_bad_news}, {action: utter_sympathy}]
-  - rule: accept a short answer
+  - rule: read a fragment in the light of what came before
     steps:
-      - or: [{intent: affirm}, {intent: deny}, {intent: inform}]
-      - action: utter_noted
+      - or: [{intent: affirm}, {intent: deny}, {intent: inform}, {intent: stop}, {intent: resume}]
+      - action: action_follow_on
 
   # An answer to a follow-up question gets no second question, and starts no form.
   - rule: hear an answer
@@ -75,6 +80,8 @@ rules:
           - intent: schedule_meeting
           - intent: book_talk
           - intent: move_meeting
+          - intent: edit_meeting
+          - intent: check_availability
           - intent: cancel_meeting
           - intent: order_catering
           - intent: list_meetings

@@ -55,10 +55,10 @@ stories:
       - {user: I want to book a meeting, intent: schedule_meeting}
       - action: meeting_form
       - active_loop: meeting_form
-      - {user: oh never mind, intent: stop}
+      - {user: "I have to go, bye", intent: goodbye}
       - action: action_deactivate_loop
       - active_loop: null
-      - action: utter_stopped
+      - action: utter_goodbye
 
   - story: look at the calendar midway, and come back
     steps:
@@ -82,13 +82,23 @@ stories:
       - slot_was_set: [{answering: null}]
       - action: utter_good_news
 
-  - story: an answer that looks like a request starts no form
+  - story: an answer after bad news gets no second question
     steps:
       - {user: my printer is broken, intent: share_bad_news}
       - action: utter_sympathy
-      - {user: they had to cancel the meeting, intent: cancel_meeting}
+      - {user: they are sending someone round, intent: share_news}
       - slot_was_set: [{answering: true}]
       - action: utter_answer_heard
+
+  - story: find a time, pick one, and undo
+    steps:
+      - user: when am I free [on Thursday](time)?
+        intent: check_availability
+      - action: action_check_availability
+      - {user: the third one please, intent: inform}
+      - action: action_follow_on
+      - {user: please undo that, intent: undo}
+      - action: action_undo
 
   - story: a request that the bot can't meet
     steps:

@@ -1,81 +1,18 @@
 """The actions, given messages that are already parsed."""
 
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import timedelta
 
 import pytest
 
 pytest.importorskip("rasa_sdk")
 
-from rasa_sdk import Tracker
-from rasa_sdk.executor import CollectingDispatcher
 
 from bot_example.actions.agenda import ExportCalendar, ListMeetings
-from bot_example.actions.bookings import Booking, Calendar
-from bot_example.actions.forms.booking import BookMeeting, BookTalk
-from bot_example.actions.forms.cancelling import CancelBooking
-from bot_example.actions.forms.catering import OrderCatering
-from bot_example.actions.forms.moving import MoveBooking
+from bot_example.actions.bookings import Booking
 from bot_example.actions.message import Message
 from bot_example.actions.small_talk import is_answer
-
-TOMORROW = date.today() + timedelta(days=1)
-SUBMITS = {
-    action.form.intent: action
-    for action in (BookMeeting(), BookTalk(), MoveBooking(), CancelBooking(), OrderCatering())
-}
-
-
-def at(hour, minute=0):
-    return datetime.combine(TOMORROW, time(hour, minute))
-
-
-def parse(marked, intent):
-    entities = []
-    while match := re.search(r"\[(.+?)\]\((\w+)\)", marked):
-        entities.append({"entity": match[2], "start": match.start(), "end": match.start() + len(match[1])})
-        marked = marked.replace(match[0], match[1], 1)
-    return {"text": marked, "intent": {"name": intent, "confidence": 0.9}, "entities": entities}
-
-
-class Chat:
-    """Runs the actions in the order that the bot's rules do."""
-
-    def __init__(self):
-        self.slots, self.submit = {}, None
-
-    def run(self, action, message, events=()):
-        dispatcher = CollectingDispatcher()
-        tracker = Tracker("u", dict(self.slots), message, [{"event": "user"}, *events], False, None, {}, None)
-        self.slots |= {event["name"]: event["value"] for event in action.run(dispatcher, tracker, {})}
-        return " ".join(message["text"] for message in dispatcher.messages)
-
-    def say(self, text, intent=None):
-        message, events = parse(text, intent or {"yes": "affirm", "no": "deny"}.get(text, "inform")), []
-        if not self.submit:
-            self.submit = SUBMITS[intent]
-            events = [{"event": "active_loop", "name": self.submit.form.form}]
-        reply = self.run(self.submit.form, message, events)
-        if self.slots["requested_slot"] is None:
-            reply, self.submit = reply + self.run(self.submit, message), None
-        return reply
-
-
-@pytest.fixture
-def calendar(tmp_path, monkeypatch):
-    monkeypatch.setenv("MEETINGS_CALENDAR", str(tmp_path / "calendar.db"))
-    return Calendar()
-
-
-@pytest.fixture
-def chat(calendar):
-    return Chat()
-
-
-@pytest.fixture
-def booked(calendar):
-    calendar.save(Booking("meeting", "the budget", at(9), at(9, 30), ("Anna",)))
-    calendar.save(Booking("talk", "Knots", at(15), at(16), ("Elena",), "Euler Room"))
+from tests.bot_example.chat import at, parse
 
 
 def test_a_meeting_is_saved_only_once_confirmed(chat, calendar):
@@ -130,7 +67,7 @@ def test_what_the_extractor_missed_is_still_heard(chat):
 
 def test_cancel_is_never_a_title(chat):
     chat.say("meet [Ben](person)", "schedule_meeting")
-    assert "haven't changed" in chat.say("cancel")
+    assert "unchanged" in chat.say("cancel")
 
 
 def test_a_time_taken_while_confirming_is_not_booked(chat, calendar):
@@ -143,7 +80,7 @@ def test_a_time_taken_while_confirming_is_not_booked(chat, calendar):
 def test_saying_no_twice_drops_the_draft(chat, calendar):
     chat.say("meet [Ben](person) about [exams](topic) tomorrow at 3", "schedule_meeting")
     assert "What should I change?" in chat.say("no")
-    assert "haven't changed" in chat.say("no")
+    assert "unchanged" in chat.say("no")
     assert calendar.between() == []
 
 
@@ -206,9 +143,9 @@ def test_catering_goes_on_the_booking_last_spoken_of(chat, calendar, booked):
 
 def test_an_aside_leaves_the_form_as_it_was(chat, booked):
     chat.say("meet [Ben](person) about [exams](topic)", "schedule_meeting")
-    before = dict(chat.slots)
-    assert chat.say("what's on tomorrow?", "list_meetings") == ""
-    assert chat.slots == before
+    reply = chat.say("what's on [tomorrow](time)?", "list_meetings")
+    assert "Knots" in reply and reply.endswith("When should it be?")
+    assert (chat.slots["people"], chat.slots["title"], chat.slots.get("day")) == (["Ben"], "exams", None)
 
 
 def test_export(chat, calendar, booked):
@@ -228,5 +165,5 @@ def test_export(chat, calendar, booked):
     ],
 )
 def test_an_answer_is_told_from_a_request(text, intent, answer):
-    assert is_answer(Message(text, intent), "utter_follow_up") == answer
+    assert is_answer(Message(text, intent, 0.6), "utter_follow_up") == answer
     assert not is_answer(Message(text, intent), "utter_greet")

@@ -1,4 +1,4 @@
-"""The English bot under the real `rasa` command, in a copy with tiny styles."""
+"""The English bot under the real `rasa` command, in a copy."""
 
 import shutil
 import subprocess
@@ -6,14 +6,11 @@ import sys
 from contextlib import ExitStack
 
 import pytest
-import yaml
 
 from bot_example import demo
 from bot_example.actions.bookings import Calendar
 
 pytest.importorskip("rasa")
-
-STYLE_LINES = 150
 
 
 def rasa(bot, *arguments):
@@ -27,14 +24,7 @@ def bot(tmp_path_factory):
     bot = tmp_path_factory.mktemp("meetings") / "bot"
     leave = shutil.ignore_patterns("zh", ".*", "models", "logs", "results", "calendar.*", "__pycache__")
     shutil.copytree(demo.BOT, bot, ignore=leave)
-    config = yaml.safe_load((bot / "config.yml").read_text())
-    for style in config["pipeline"][-1]["styles"].values():
-        for file in (bot / style["corpus"], bot / style["pairs"]):
-            file.write_bytes(b"".join(file.read_bytes().splitlines(keepends=True)[:STYLE_LINES]))
-        style["preset"] = "tiny"
-    (bot / "config.yml").write_text(yaml.safe_dump(config))
-    log = rasa(bot, "train", "--skip-validation", "--fixed-model-name", "demo")
-    assert log.count("trained in") == 2  # This pipeline's imports turn the root logger down.
+    rasa(bot, "train", "--skip-validation", "--fixed-model-name", "demo")
     return bot
 
 
@@ -55,11 +45,16 @@ def test_conversations(bot, tmp_path):
         def say(message):
             return " ".join(demo.send(url, message, sender="other"))
 
-        say("I'm organising a workshop")
-        assert say("we had to cancel the meeting").startswith("I see.")
         assert "speaker" in say("book a talk")
         assert "Priya" in (aside := say("list my meetings")) and aside.endswith("Who is the speaker?")
-        assert "leave it" in say("I've changed my mind")
+        assert "can't help" in (aside := say("book me a taxi")) and aside.endswith("Who is the speaker?")
+        assert "Shall I move" in say("first, move my meeting with Anna to 4pm")
+        assert say("yes").endswith("Back to the new booking. Who is the speaker?")
+        assert "unchanged" in say("cancel that")
+        assert "15:00" in say("undo the last change")
+        assert "Ben" in say("oh, and add Ben too")
+        assert "unchanged" in say("never mind")
+        assert say("my dad died last night") == "I'm sorry to hear that."
     (meeting,) = calendar.between()
     assert (meeting.people, meeting.title) == (("Anna", "Priya"), "the exam timetable")
     assert (meeting.start.strftime("%a %H:%M"), meeting.cuisine) == ("Fri 15:00", "English food")

@@ -2,28 +2,24 @@
 
 import re
 from abc import abstractmethod
+from copy import deepcopy
+from dataclasses import replace
+from datetime import date
 
-from .. import directory, wording
+from .. import wording
 from ..bookings import Booking, Calendar
-from ..message import Message
+from .catering import read_order
+from .choosing import take_neighbour
 from .draft import Draft, Question, Turn
-from .form import SURE, VERY_SURE, Form, Submit
-from .people import ask_mistyped, read_people
+from .form import Form
+from .interrupting import SURE
+from .people import ask_mistyped, read_people, topics_as_people
+from .rooms import ASK_ROOM, read_place
+from .submit import Submit
 from .timing import ask_when, read_when
+from .titles import read_title
 
-LONGEST_TITLE = 200
-_LEAD = re.compile(
-    r"^(?:(?:it'?s|it is|it'll be|it will be|the (?:title|topic|subject) is) (?:about |on |called |titled )?"
-    r"|(?:we (?:need|want) )?to (?:discuss|talk about|go over) |call it |about )",
-    re.I,
-)
-# For a topic that the extractor missed. Other entities are blanked with underscores.
-_ABOUT = re.compile(
-    r"(?<!how )(?<!what )\b(about|regarding|to discuss|(?<!put )on) "
-    r"(?!an hour|half|noon|next|\w+day)([^\d_]+?)"
-    r"(?=,? (?:_|(?:with|on|at|in|for|by|next|this|today|tomorrow|\w+day|please)\b)|[.?!]*$)",
-    re.I,
-)
+_ORDER = re.compile(r"\b(?:order|cater\w*|food)\b", re.I)
 
 
 class BookingForm(Form):
@@ -32,41 +28,42 @@ class BookingForm(Form):
     @abstractmethod
     def ask_details(self, turn: Turn) -> Question | None: ...
 
-    @abstractmethod
-    def read_place(self, turn: Turn) -> None: ...
-
     def read(self, turn: Turn) -> None:
-        message = turn.message
-        # An answer to "what is it about?" is taken whole, so that "Friday's exam" names no day.
-        if turn.asked == "title" and not (message.values("topic") and message.values("time")):
-            if message.means("deny", confidence=SURE):
-                turn.draft.title = "" if self.kind == "meeting" else "To be announced"
-            elif not message.means("affirm", confidence=VERY_SURE):
-                turn.draft.title = _tidy(_LEAD.sub("", message.text.strip().replace("’", "'"))) or None
-            return
-        if turn.asked not in ("day", "clock", "people", "place", "mistyped") or turn.draft.title is None:
-            topic = message.value("topic") or (None if turn.asked else self._missed_topic(message))
-            if topic and topic != message.text.strip(" .!"):
-                turn.draft.title = _tidy(topic)
-        self.read_place(turn)
-        if turn.asked != "place":
-            read_people(turn, suggest=self.kind == "meeting")
+        message, before = turn.message, deepcopy(turn.draft)
+        orders = message.values("cuisine") and (message.values("headcount") or _ORDER.search(message.text))
+        if orders or message.means("order_catering", confidence=SURE):
+            read_order(turn, message.values("cuisine"), message.value("headcount") or "")
+            turn.draft.cuisine = turn.draft.cuisine or ""
+            turn.remarks.append("I'll come to the food once it's booked.")
+            if message.means("order_catering"):
+                return
+        neighbour = take_neighbour(turn)
+        if turn.asked == "people":
+            turn.message = topics_as_people(turn.message)
+        rest = replace(turn, message=read_title(turn, talk=self.kind == "talk"))
+        read_place(rest, any_place=self.kind == "meeting")
+        if (
+            turn.asked != "place" or not turn.draft.place or len(message.text.split()) > 3
+        ):  # Gauss is no guest
+            read_people(rest, suggest=self.kind == "meeting")
         if turn.asked != "place" or message.values("time"):
-            read_when(turn)
-
-    def _missed_topic(self, message: Message) -> str | None:
-        topics = _ABOUT.finditer(message.without("time", "place", "person"))
-        return next((topic[2] for topic in topics if self.kind == "talk" or topic[1] != "on"), None)
+            read_when(rest)
+        if neighbour:
+            booking, after = neighbour
+            turn.draft.start_at(booking.end if after else booking.start - turn.draft.duration)
+        turn.corrections = _corrections(before, turn.draft)
 
     def ask(self, turn: Turn) -> Question:
         if question := self.ask_details(turn):
+            if turn.corrections:
+                turn.remarks.insert(0, f"OK, {turn.corrections}.")
             return question
         return Question("confirmed", f"A {wording.in_full(self.booking(turn.draft))}. Shall I book it?")
 
     def submit(self, draft: Draft, calendar: Calendar) -> tuple[str, str]:
         booking = self.booking(draft)
         calendar.save(booking)
-        return f"Booked for {wording.when(booking)}.", booking.uid
+        return f"Booked: a {wording.in_full(booking)}.", booking.uid
 
     def booking(self, draft: Draft) -> Booking:
         people, end = tuple(draft.people or ()), draft.start + draft.duration
@@ -76,36 +73,20 @@ class BookingForm(Form):
 class MeetingForm(BookingForm):
     form, intent, kind = "meeting_form", "schedule_meeting", "meeting"
 
-    def read_place(self, turn: Turn) -> None:
-        place = turn.message.value("place")
-        if place and not (turn.asked == "people" and place == turn.message.text):
-            turn.draft.place = directory.find_room(place) or place
-
     def ask_details(self, turn: Turn) -> Question | None:
         if question := ask_mistyped(turn):
             return question
         if turn.draft.people is None:
             return Question("people", "Who is the meeting with?")
         if turn.draft.title is None:
-            return Question("title", "What is it about?")
+            return Question("title", "What is the meeting about?")
+        if turn.draft.place == "":
+            return ASK_ROOM
         return ask_when(turn)
 
 
 class TalkForm(BookingForm):
     form, intent, kind = "talk_form", "book_talk", "talk"
-
-    def read_place(self, turn: Turn) -> None:
-        message = turn.message
-        place = message.text if turn.asked == "place" else message.value("place")
-        if not place or (turn.asked == "people" and place == message.text):
-            return
-        if room := directory.find_room(place):
-            turn.draft.place = room
-        elif re.search(r"\b(?:any|anywhere|whichever|don't mind)\b", place, re.I):
-            turn.draft.place = directory.ROOMS[0]
-        elif message.values("place"):
-            turn.draft.place = None
-            turn.remarks.append(f'I don\'t know the room "{message.value("place")}".')
 
     def ask_details(self, turn: Turn) -> Question | None:
         if not turn.draft.people:
@@ -113,8 +94,21 @@ class TalkForm(BookingForm):
         if not turn.draft.title:
             return Question("title", "What is the title?")
         if not turn.draft.place:
-            return Question("place", f"Which room: {wording.listed(directory.ROOMS, 'or')}?")
+            return ASK_ROOM
         return ask_when(turn)
+
+
+def _corrections(before: Draft, after: Draft) -> str:
+    """What has replaced something that the user said earlier."""
+    details = {
+        "people": after.people and f"with {wording.listed(after.people)}",
+        "title": after.title and f"about {after.title}",
+        "day": after.day and f"on {wording.day(date.fromisoformat(after.day))}",
+        "clock": after.clock and f"at {after.clock}",
+        "place": after.place and f"in {after.place}",
+    }
+    changed = [slot for slot in details if getattr(before, slot) not in (None, "", [], getattr(after, slot))]
+    return " ".join(str(details[slot]) for slot in changed if details[slot])
 
 
 class BookMeeting(Submit):
@@ -123,7 +117,3 @@ class BookMeeting(Submit):
 
 class BookTalk(Submit):
     form = TalkForm()
-
-
-def _tidy(title: str) -> str:
-    return re.sub(r"""^["“'‘](.*)["”'’]$""", r"\1", " ".join(title.split()).rstrip("."))[:LONGEST_TITLE]

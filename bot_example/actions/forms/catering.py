@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from .. import wording
 from ..bookings import Booking, Calendar
+from ..finding import reference
 from ..times.phrase import with_digits
-from .choosing import NAMES_A_BOOKING, ask_choice, chosen, read_choice, read_other_choice
+from .choosing import ask_choice, chosen, read_choice, read_other_choice
 from .draft import Draft, Question, Turn
-from .form import Form, Submit
+from .form import Form
+from .submit import Submit
 
 MOST_PEOPLE = 500
 LONGEST_CUISINE = 5
@@ -27,23 +29,26 @@ class CateringForm(Form):
         cuisines = message.values("cuisine")
         if draft.booking and read_other_choice(turn) and not cuisines:
             return
-        off_topic = message.means("affirm", "deny") or NAMES_A_BOOKING.search(message.text)
-        if turn.asked == "cuisine" and not cuisines and not off_topic:
+        off_topic = message.means("affirm", "deny") or reference(message)
+        # The extractor may know only one item of a plain list.
+        plain = re.fullmatch(r"\w+(?:, \w+)* and \w+", message.text) and not message.values("headcount")
+        if turn.asked == "cuisine" and (plain or not cuisines) and not off_topic:
             words = _LEAD.sub("", message.text.strip(" .!?")).removesuffix(" please")
             cuisines = (
                 [words] if len(words.split()) <= LONGEST_CUISINE and re.search(r"[^\W\d]", words) else []
             )
-        if cuisines:
-            draft.cuisine = wording.listed([_as_food(cuisine) for cuisine in cuisines])
         counted = turn.asked in ("headcount", "confirmed", "correction") and not _CLOCK.search(message.text)
-        count = message.value("headcount") or (message.text if counted else "")
-        if number := re.search(r"-?\d+", with_digits(re.sub(r"(?:a )?dozen", "12", count))):
-            draft.headcount = int(number[0][:9])
-            if not 1 <= draft.headcount <= MOST_PEOPLE:
-                draft.headcount = None
-                turn.remarks.append(f"I can order for 1 to {MOST_PEOPLE} people.")
+        read_order(turn, cuisines, message.value("headcount") or (message.without() if counted else ""))
         if not draft.booking:
-            read_choice(turn, replace(message, text=message.without("cuisine")))
+            read_choice(turn, message)
+        if (
+            draft.booking and (cuisines or draft.headcount) and turn.asked in (None, "booking")
+        ):  # an amendment
+            booking = chosen(draft, turn.calendar)
+            draft.cuisine, draft.headcount = (
+                draft.cuisine or booking.cuisine,
+                draft.headcount or booking.headcount,
+            )
 
     def ask(self, turn: Turn) -> Question:
         if question := ask_choice(turn, f"order {turn.draft.cuisine or 'food'} for"):
@@ -67,6 +72,17 @@ class CateringForm(Form):
 
 class OrderCatering(Submit):
     form = CateringForm()
+
+
+def read_order(turn: Turn, cuisines: list[str], count: str) -> None:
+    draft = turn.draft
+    if cuisines:
+        draft.cuisine = wording.listed([_as_food(cuisine) for cuisine in cuisines])
+    if number := re.search(r"-?\d+", with_digits(re.sub(r"(?:a )?dozen", "12", count))):
+        draft.headcount = int(number[0][:9])
+        if not 1 <= draft.headcount <= MOST_PEOPLE:
+            draft.headcount = None
+            turn.remarks.append(f"I can order for 1 to {MOST_PEOPLE} people.")
 
 
 def _catered(booking: Booking, draft: Draft) -> Booking:

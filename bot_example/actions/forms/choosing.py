@@ -5,35 +5,33 @@ from dataclasses import replace
 
 from .. import wording
 from ..bookings import Booking, Calendar
-from ..finding import matching, picked
+from ..finding import fitting, reference
 from ..message import Message
-from ..times.phrase import TimeError
-from ..times.reading import read_time
+from ..ordinals import picked, position
 from .draft import Draft, GiveUpError, Question, Turn
 
-NAMES_A_BOOKING = re.compile(r"\b(?:the|my|\w+'s)\b.*\b(?:one|meeting|talk|seminar|lecture)\b", re.I)
+_OTHER = re.compile(r"\bother (?:one|meeting|talk)\b", re.I)
 
 
 def read_choice(turn: Turn, message: Message) -> None:
     """A message with no clue, such as "move it", means the booking last spoken of, or the only one."""
     draft, upcoming = turn.draft, turn.calendar.between(turn.now)
-    options = [booking for booking in upcoming if not draft.options or booking.uid in draft.options]
-    if turn.asked == "booking" and (choice := picked(options, message.text)):
+    options = [booking for booking in upcoming if booking.uid in (draft.options or ())] or upcoming
+    bare = turn.asked == "booking"
+    if bare and (choice := picked(options, message.text, bare=True)):
         draft.booking = choice.uid
         return
-    # "My Friday meeting" may be today's, or on a later Friday than the first.
-    found: list[Booking] | None = None
-    try:
-        for near in (None, *((booking.start.date(),) * 2 for booking in options)):
-            when = read_time(message.without("topic", "place", "headcount"), turn.now, near)
-            found = matching(options, message, when)
-            if found != []:
-                break
-    except TimeError:
-        found = []
-    if found is None and turn.asked is None:
-        likely = [booking for booking in upcoming if booking.kind in message.text.lower()] or upcoming
-        found = [booking for booking in likely if booking.uid == turn.last_booking] or likely
+    if bare and len(options) == 1 and message.is_yes:
+        draft.booking = options[0].uid
+        return
+    found = fitting(options, message, turn.now) or fitting(upcoming, message, turn.now)
+    if position(message.text) is not None:
+        found = _by_position(turn, message, found, upcoming)
+    elif found is None and _OTHER.search(message.text):
+        among = [booking for booking in upcoming if booking.uid in (turn.memory.shown or ())] or upcoming
+        found = [booking for booking in among if booking.uid != turn.memory.last_booking]
+    elif found is None and turn.asked is None:
+        found = _likely(turn, message, upcoming)
     if found:
         draft.booking = found[0].uid if len(found) == 1 else None
         draft.options = [booking.uid for booking in found]
@@ -42,16 +40,56 @@ def read_choice(turn: Turn, message: Message) -> None:
         turn.remarks.append("I can't find that one.")
 
 
+def _by_position(
+    turn: Turn, message: Message, found: list[Booking] | None, upcoming: list[Booking]
+) -> list[Booking]:
+    """It counts in the last list shown, unless the other clues rule that booking out."""
+    fits = upcoming if found is None else found
+    if turn.memory.shown and "next" not in message.text.lower():
+        uid = picked(turn.memory.shown, message.text)
+        if (listed := [booking for booking in fits if booking.uid == uid]) or found is None:
+            return listed
+    choice = picked(fits, message.text)
+    return [choice] if choice else found or []
+
+
+def _likely(turn: Turn, message: Message, upcoming: list[Booking]) -> list[Booking]:
+    likely = [booking for booking in upcoming if booking.kind in message.text.lower()] or upcoming
+    if re.search(r"\b(?:a|one of my|all my) (?:meeting|talk|booking)|\beverything\b", message.text, re.I):
+        return likely
+    shown = turn.memory.shown if turn.memory.last_done == "listed" else None
+    return (
+        [booking for booking in likely if booking.uid == turn.memory.last_booking]
+        or [booking for booking in likely if booking.uid in (shown or ())]
+        or likely
+    )
+
+
+def named_bookings(turn: Turn) -> list[str]:
+    """The uids of those that the message names, as in "the one with Ben"."""
+    if not (span := reference(turn.message)):
+        return []
+    trial = replace(turn, asked="confirmed", draft=Draft(), remarks=[])
+    read_choice(trial, turn.message.only(*span))
+    return trial.draft.options or []
+
+
+def take_neighbour(turn: Turn) -> tuple[Booking, bool] | None:
+    """The booking in "after my meeting with Ben", and whether it is after. Those words leave the message."""
+    message, span = turn.message, reference(turn.message)
+    side = span and re.search(r"\b(after|before) $", message.text[: span[0]], re.I)
+    if not (span and side and len(named := named_bookings(turn)) == 1):
+        return None
+    turn.message = message.apart_from(side.start(), span[1])
+    return chosen(Draft(booking=named[0]), turn.calendar), side[1].lower() == "after"
+
+
 def read_other_choice(turn: Turn) -> bool:
     """Follow "no, the one with Ben" or "for the talk". Returns whether the booking changed."""
-    draft, message = turn.draft, turn.message
-    if message.is_yes or not NAMES_A_BOOKING.search(message.text):
+    draft, named = turn.draft, named_bookings(turn)
+    if turn.message.is_yes or not named or draft.booking in named:
         return False
-    trial = replace(turn, draft=Draft(), remarks=[])
-    read_choice(trial, message)
-    if not trial.draft.options or draft.booking in trial.draft.options:
-        return False
-    draft.booking, draft.options = trial.draft.booking, trial.draft.options
+    draft.booking, draft.options = named[0] if len(named) == 1 else None, named
     return True
 
 
@@ -62,8 +100,8 @@ def ask_choice(turn: Turn, verb: str) -> Question | None:
     options = [booking for booking in upcoming if booking.uid in (turn.draft.options or ())] or upcoming
     if not options:
         raise GiveUpError(f'There is nothing in your calendar to {verb}. Say "book a meeting" to add one.')
-    turn.draft.options = [booking.uid for booking in options]
-    return Question("booking", f"Which one shall I {verb}?\n{wording.agenda(options, numbered=True)}")
+    turn.draft.options = turn.memory.shown = [booking.uid for booking in options]
+    return Question("booking", f"Which one shall I {verb}?\n{wording.agenda(options)}")
 
 
 def chosen(draft: Draft, calendar: Calendar) -> Booking:

@@ -5,7 +5,9 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from ..bookings import Calendar
+from ..memory import Memory
 from ..message import Message
+from ..times.recogniser import Days
 
 
 @dataclass
@@ -22,7 +24,8 @@ class Draft:
     day: str | None = None
     clock: str | None = None
     minutes: int | None = None
-    destination: str | None = None  # the words for a move's new time, until the booking is known
+    change: dict[str, Any] | None = None  # the message that says what to change, until the booking is known
+    scope: str | None = None  # what to cancel, if not one booking: "all" of the options, or the "catering"
     cuisine: str | None = None
     headcount: int | None = None
     confirmed: bool | None = None
@@ -30,6 +33,11 @@ class Draft:
     @classmethod
     def from_slots(cls, slots: dict[str, Any]) -> "Draft":
         return cls(**{slot.name: slots.get(slot.name) for slot in fields(cls)})
+
+    @property
+    def days(self) -> Days | None:
+        first, last = self.period or (self.day, self.day)
+        return (date.fromisoformat(first), date.fromisoformat(last)) if first and last else None
 
     @property
     def duration(self) -> timedelta:
@@ -57,7 +65,8 @@ class Turn:
     draft: Draft
     calendar: Calendar
     now: datetime
-    last_booking: str | None = None  # what "it" means
+    memory: Memory
+    corrections: str = ""  # to read back, if no summary follows
     remarks: list[str] = field(default_factory=list)  # said before the next question
 
 

@@ -12,27 +12,19 @@ from rasa_sdk import Action, Tracker
 from rasa_sdk.events import SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
-from .. import wording
-from ..bookings import Calendar, ClashError
+from ..bookings import Calendar
+from ..memory import Events, Memory
 from ..message import Message
+from .clauses import drop_unserved, park_second_request
 from .draft import Draft, GiveUpError, Question, Turn
-from .people import left_out
+from .interrupting import ASIDES, CHAT, TASKS, interrupts, shrugs, stops
 
-Events = list[dict[str, Any]]
-
-TASKS = ("schedule_meeting", "book_talk", "move_meeting", "cancel_meeting", "order_catering")
-ASIDES = ("list_meetings", "export_calendar", "ask_directory", "ask_help", "goodbye", "stop")
-CHAT = ("share_good_news", "share_bad_news", "thank", "greet")
-# A title or a name can resemble any request, so it takes more to interrupt when one was asked for.
-FREE_TEXT = ("title", "people", "cuisine")
-SURE, VERY_SURE = 0.6, 0.85
-UNCHANGED = "All right, I haven't changed anything."
-# These leave a form whatever the classifier says, so that none of them becomes a title.
-_STOP = re.compile(r"\W*(?:cancel|stop|quit|never ?mind|forget it)(?: it| that| this)?(?: please)?\W*", re.I)
+BOOKING_FORMS = ("meeting_form", "talk_form")
+UNCHANGED = "All right, I've dropped that. Your calendar is unchanged."
 _DETAILS = {
-    "day|date|when": ("day", "clock"),
+    "day|date": ("day", "clock"),
     "time": ("clock",),
-    "topic|title|subject": ("title",),
+    "topic|title|subject|rename": ("title",),
     "people|attendees?|guests?|speakers?|who": ("people",),
     "room|place|where": ("place",),
     "food|cuisine": ("cuisine",),
@@ -73,11 +65,18 @@ class Form(Action, ABC):
         turn = Turn(
             Message.latest(tracker),
             None if starting else tracker.get_slot("requested_slot"),
-            Draft() if starting else Draft.from_slots(deepcopy(tracker.slots)),
+            Draft.from_slots(deepcopy(tracker.slots)),
             Calendar(),
             datetime.now(),
-            tracker.get_slot("last_booking"),
+            Memory.of(tracker),
         )
+        if not (starting or resuming) and _follows_refusal(tracker) and shrugs(turn.message):
+            resuming = True
+        if starting:
+            handed_over = any(e["event"] == "action" and e["name"][len("action_") :] in TASKS for e in since)
+            resuming = self._open(turn, tracker, handed_over=handed_over)
+        if resuming and turn.message.means("share_bad_news"):
+            turn.remarks.append('This can wait. Answer when you are ready, or say "stop".')
         try:
             question = self.ask(turn) if resuming else self.step(turn)
         except InterruptionError:
@@ -85,57 +84,85 @@ class Form(Action, ABC):
         except GiveUpError as reason:
             question, turn.draft = None, Draft(confirmed=False)
             turn.remarks.append(str(reason))
-        if text := " ".join([*turn.remarks, question.text] if question else turn.remarks):
+        if text := " ".join(filter(None, [*turn.remarks, question.text if question else ""])):
             dispatcher.utter_message(text=text)
-        slots = asdict(turn.draft) | {"requested_slot": question.slot if question else None}
+        turn.memory.last_booking = turn.draft.booking or turn.memory.last_booking
+        turn.memory.last_done = None
+        turn.memory.offered = turn.memory.offered if resuming else None
+        if turn.draft.days and not resuming:
+            turn.memory.speak_of(*turn.draft.days)
+        slots = (
+            asdict(turn.memory) | asdict(turn.draft) | {"requested_slot": question.slot if question else None}
+        )
         # These two are set even when unchanged, to tell Rasa that the form took the message.
         always = ("confirmed", "requested_slot")
         return [SlotSet(k, v) for k, v in slots.items() if v != tracker.get_slot(k) or k in always]
 
+    def _open(self, turn: Turn, tracker: Tracker, *, handed_over: bool) -> bool:
+        """Give the turn the draft to start from. Returns whether that is one that was parked."""
+        memory, left = turn.memory, turn.draft
+        turn.draft = Draft()
+        if handed_over and memory.parked:
+            parked, memory.parked = memory.parked, None
+            turn.remarks.append(parked.get("lead", ""))
+            if "message" in parked:
+                turn.message = Message.from_json(parked["message"])
+                return False
+            turn.draft = Draft.from_slots(parked["draft"])
+            return True
+        loops = [None, *(event["name"] for event in tracker.events if event["event"] == "active_loop")]
+        if loops[-2] in BOOKING_FORMS and self.form in BOOKING_FORMS:  # "actually, it's a talk"
+            turn.draft = left
+        elif loops[-2] in BOOKING_FORMS:
+            memory.parked = {"form": loops[-2], "draft": asdict(left), "lead": "Back to the new booking."}
+        elif loops[-2] is None or self.form in BOOKING_FORMS:
+            memory.parked = None
+        return False
+
     def step(self, turn: Turn) -> Question | None:
         """Take a message. Returns the next question, or None once the user has agreed."""
         message, before = turn.message, deepcopy(turn.draft)
-        if turn.asked and _STOP.fullmatch(message.text) and not self.agrees(turn):
-            raise GiveUpError(UNCHANGED)
-        if turn.asked and self.interrupts(turn):
-            raise InterruptionError
+        if turn.asked and not self.agrees(turn):
+            if stops(turn, self.intent):
+                raise GiveUpError(UNCHANGED)
+            if interrupts(turn, self.intent):
+                raise InterruptionError
+        if not turn.asked:
+            park_second_request(turn)
+        unserved = drop_unserved(turn)
         self.read(turn)
         understood = turn.draft != before or bool(turn.remarks)
-        if turn.asked and not understood and message.means(*ASIDES, *CHAT):
+        if unserved:
+            turn.remarks.append("I can't send messages, links or reminders.")
+        if understood or not turn.asked or message.means("resume"):
+            return self.ask(turn)
+        if self.agrees(turn):
+            question = self.ask(turn)  # The time may have passed or been taken meanwhile.
+            turn.draft.confirmed = (turn.draft == before and question.slot == "confirmed") or None
+            return None if turn.draft.confirmed else question
+        if message.means(*ASIDES, *CHAT):
             raise InterruptionError
-        if turn.asked in ("confirmed", "correction") and not understood:
-            if self.agrees(turn):
-                question = self.ask(turn)  # The time may have passed or been taken meanwhile.
-                turn.draft.confirmed = (turn.draft == before and question.slot == "confirmed") or None
-                return None if turn.draft.confirmed else question
-            if not _forget_named_detail(turn):
-                return self.doubt(turn)
-        elif turn.asked and not understood:
+        if forget_named_detail(turn):
+            return self.ask(turn)
+        if turn.asked in ("confirmed", "correction"):
+            return self.doubt(turn)
+        if not message.entities:  # Otherwise it repeats what the draft has.
             turn.remarks.append('Sorry, I didn\'t catch that. You can say "stop" to leave it.')
         return self.ask(turn)
 
-    def interrupts(self, turn: Turn) -> bool:
-        message = turn.message
-        confidence = VERY_SURE if turn.asked in FREE_TEXT else SURE
-        if left_out(turn) and not re.search(r"\b(?:meeting|talk)\b", message.text, re.I):  # "remove Ben"
-            return False
-        if message.means("cancel_meeting", confidence=confidence) and self.intent != "cancel_meeting":
-            if not message.entities:  # "cancel it" means the draft
-                raise GiveUpError(UNCHANGED)
-            return True
-        if message.means("move_meeting") and turn.asked not in FREE_TEXT:  # "move it to 4" is a correction
-            return self.intent == "cancel_meeting" and message.confidence >= confidence
-        if message.means(*TASKS, confidence=VERY_SURE):
-            return message.intent != self.intent
-        return message.means(*ASIDES, confidence=confidence) or message.means(*CHAT, confidence=VERY_SURE)
-
     def agrees(self, turn: Turn) -> bool:
-        return turn.asked == "confirmed" and turn.message.is_yes
+        """Repeating the request, as in "cancel it", is a yes. "Cancel" alone may mean either, so it isn't."""
+        message = turn.message
+        repeats = message.means(self.intent) and not message.negates and len(message.text.split()) > 1
+        repeats = (
+            repeats and not message.entities and bool(re.search(r"\bit\W*(?:please\W*)?$", message.text))
+        )
+        return turn.asked == "confirmed" and (message.is_yes or repeats)
 
     def doubt(self, turn: Turn) -> Question:
         """The user neither agreed to the summary nor corrected it."""
         if not turn.message.is_no:
-            if turn.asked == "confirmed":
+            if turn.asked == "confirmed" and not turn.message.entities:
                 turn.remarks.append("Sorry, I need a yes or a no.")
             return self.ask(turn)
         if turn.asked == "correction":
@@ -143,36 +170,20 @@ class Form(Action, ABC):
         return Question("correction", 'What should I change? Or say "stop" to leave it.')
 
 
-def _forget_named_detail(turn: Turn) -> bool:
+def _follows_refusal(tracker: Tracker) -> bool:
+    said = [event["parse_data"] for event in tracker.events if event["event"] == "user"][-2:-1]
+    return any((parsed.get("intent") or {}).get("name") == "out_of_scope" for parsed in said)
+
+
+def forget_named_detail(turn: Turn) -> bool:
     """After "the time is wrong", the form asks for it again."""
+    if turn.asked not in ("confirmed", "correction") and not re.search(
+        r"\b(?:change|wrong|rename|different)\b", turn.message.text
+    ):
+        return False
     before = deepcopy(turn.draft)
     for words, slots in _DETAILS.items():
         if re.search(rf"\b(?:{words})\b", turn.message.text, re.I):
             for slot in slots:
                 setattr(turn.draft, slot, None)
     return turn.draft != before
-
-
-class Submit(Action, ABC):
-    """The action that follows a form. It does nothing if the form gave up."""
-
-    @property
-    @abstractmethod
-    def form(self) -> Form: ...
-
-    def name(self) -> str:
-        return f"action_{self.form.intent}"
-
-    def run(self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: dict[str, Any]) -> Events:
-        draft = Draft.from_slots(tracker.slots)
-        events = [SlotSet(slot, None) for slot, value in asdict(draft).items() if value is not None]
-        if not draft.confirmed:
-            return events
-        try:
-            text, uid = self.form.submit(draft, Calendar())
-        except ClashError as clash:
-            text, uid = f"Sorry, that time has just gone to the {wording.name(clash.other)}.", None
-        except GiveUpError as reason:
-            text, uid = str(reason), None
-        dispatcher.utter_message(text=text)
-        return [*events, SlotSet("last_booking", uid)]

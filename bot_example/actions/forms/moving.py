@@ -1,23 +1,34 @@
-"""The form that moves a booking."""
+"""The form that changes a booking: its time, length, people, room or title."""
 
 import re
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from .. import wording
 from ..bookings import Booking, Calendar
+from ..finding import reference
 from ..message import Message
 from ..times.phrase import TimeError
-from ..times.reading import read_time
+from ..times.reading import mentions_time, read_time
 from .choosing import ask_choice, chosen, read_choice, read_other_choice
 from .draft import Draft, Question, Turn
-from .form import Form, Submit
+from .form import Form, forget_named_detail
+from .people import ask_mistyped, read_people
+from .rooms import ASK_ROOM, read_place
+from .submit import Submit
 from .timing import ask_when, read_when
+from .titles import read_title
 
 _TO = re.compile(
-    r"(?<!quarter)(?<!want)(?<!need)(?<!like)(?<!have) (?:to|until|till|for|by|back|forward) ", re.I
+    r"(?<!quarter)(?<!want)(?<!need)(?<!like)(?<!have) (?:to|until|till|for|by|back|forward) "
+    r"(?!\w+ (?:it|my)\b)",
+    re.I,
 )
+_DIRECTION = re.compile(r"\b(?:forward|earlier|postpone|delay|extend|shorten)\b", re.I)
+_RENAME = re.compile(r"\b(?:rename|retitle|title|topic|subject)\b.*? to ([^_]+)$", re.I)
+_QUESTIONS = {"people": "Who should be there?", "title": "What should it be about?", "place": ASK_ROOM.text}
 
 
 class MoveForm(Form):
@@ -25,77 +36,99 @@ class MoveForm(Form):
 
     def read(self, turn: Turn) -> None:
         draft = turn.draft
-        which, destination = _split(turn.message, turn.now, choosing=turn.asked == "booking")
+        which, change = _split(turn.message, turn.now, choosing=turn.asked == "booking")
         if not draft.booking:
             read_choice(turn, which)
-        elif read_other_choice(replace(turn, message=which)):
-            draft.day = draft.clock = draft.period = draft.minutes = None
-        else:
-            words = turn.message.without("topic", "place")
-            self._read_destination(turn, destination if destination and "move" in words.lower() else words)
+        elif turn.memory.offered or not read_other_choice(replace(turn, message=which)):
+            self._read_change(replace(turn, message=change if reference(which) else turn.message))
             return
-        draft.destination = destination or draft.destination
-        if draft.booking and draft.destination:
-            self._read_destination(turn, draft.destination)
+        if change.entities or mentions_time(change.text, turn.now) or not draft.change:
+            draft.change = change.as_json()
+        if draft.booking:
+            _start_from(draft, chosen(draft, turn.calendar))
+            change = Message.from_json(draft.change)
+            before = deepcopy(draft)
+            self._read_change(replace(turn, message=change, asked=None))
+            if draft == before:  # as in "change the room"
+                forget_named_detail(replace(turn, message=change))
 
-    def _read_destination(self, turn: Turn, text: str) -> None:
+    def _read_change(self, turn: Turn) -> None:
         """What the user leaves unsaid stays as it was: "to 4" keeps the day, and "to Monday" the time."""
-        draft, booking = turn.draft, chosen(turn.draft, turn.calendar)
-        untouched = not (draft.day or draft.clock or draft.period)
-        if untouched:
-            draft.start_at(booking.start)
-            draft.minutes = draft.minutes or (booking.end - booking.start) // timedelta(minutes=1)
-        before = replace(draft)
-        read_when(turn, text)
-        if untouched and draft == before:
-            draft.day = draft.clock = draft.minutes = None
+        draft, message = turn.draft, turn.message
+        if turn.asked == "title" or message.values("topic"):
+            turn = replace(turn, message=read_title(turn, talk=False))
+        elif renamed := _RENAME.search(message.text):
+            draft.title = renamed[1].strip(" .?!")
+            return
+        if turn.asked == "place" or message.values("place"):
+            read_place(turn, any_place=True)
+        # In "Ben can't make it, move it to 4", Ben still comes.
+        if turn.asked or not message.means("move_meeting") or re.search(r"\b(?:add|invite)\b", message.text):
+            read_people(turn, suggest=chosen(draft, turn.calendar).kind == "meeting")
+        if turn.asked != "place":
+            read_when(turn)
 
     def ask(self, turn: Turn) -> Question:
-        if question := ask_choice(turn, "move"):
+        editing = (turn.draft.change or {}).get("intent") == "edit_meeting"
+        if question := ask_choice(turn, "change" if editing else "move") or ask_mistyped(turn):
             return question
-        draft, booking = turn.draft, chosen(turn.draft, turn.calendar)
-        if not (draft.day or draft.clock or draft.period):
-            return Question(
-                "day", f"The {wording.name(booking)} is on {wording.when(booking)}. When should it be?"
-            )
-        if question := ask_when(turn):
+        draft, old = turn.draft, chosen(turn.draft, turn.calendar)
+        for slot, text in _QUESTIONS.items():
+            if getattr(draft, slot) is None:
+                return Question(slot, text)
+        if draft.day and draft.clock and _changed(old, draft) == old:
+            lead = f"The {wording.name(old)} is on {wording.when(old)}."
+            if editing:
+                return Question("correction", f"{lead} What should I change?")
+            return Question("day", f"{lead} When should it be?")
+        kept = (
+            draft.day and draft.clock and (draft.start, draft.start + draft.duration) == (old.start, old.end)
+        )
+        if not kept and (question := ask_when(turn)):
             return question
-        change = f"from {wording.when(booking)} to {wording.when(_moved(booking, draft))}"
-        return Question("confirmed", f"Shall I move the {wording.name(booking)} {change}?")
+        new = _changed(old, draft)
+        if new.start == old.start or replace(new, start=old.start, end=old.end) != old:
+            return Question("confirmed", f"That makes it a {wording.in_full(new)}. Shall I change it?")
+        change = f"from {wording.when(old)} to {wording.when(new)}"
+        return Question("confirmed", f"Shall I move the {wording.name(old)} {change}?")
 
     def submit(self, draft: Draft, calendar: Calendar) -> tuple[str, str]:
-        booking = _moved(chosen(draft, calendar), draft)
+        booking = _changed(chosen(draft, calendar), draft)
         calendar.save(booking)
-        return f"Moved to {wording.when(booking)}.", booking.uid
+        return f"Done. It's now a {wording.in_full(booking)}.", booking.uid
 
 
 class MoveBooking(Submit):
     form = MoveForm()
 
 
-def _moved(booking: Booking, draft: Draft) -> Booking:
-    return replace(booking, start=draft.start, end=draft.start + draft.duration)
+def _start_from(draft: Draft, booking: Booking) -> None:
+    draft.start_at(booking.start)
+    draft.minutes = (booking.end - booking.start) // timedelta(minutes=1)
+    draft.people, draft.title, draft.place = list(booking.people), booking.title, booking.place or ""
 
 
-def _split(message: Message, now: datetime, *, choosing: bool) -> tuple[Message, str | None]:
-    """Cut "move Friday's meeting to 4" into the part that says which, and the words for the new time."""
-    text = message.without("topic", "place")
+def _changed(booking: Booking, draft: Draft) -> Booking:
+    booking = replace(booking, people=tuple(draft.people or ()), title=draft.title or "")
+    return replace(booking, start=draft.start, end=draft.start + draft.duration, place=draft.place or None)
 
-    def is_time(words: str) -> bool:
-        with suppress(TimeError):
-            return bool(read_time(words, now))
-        return True
 
-    cuts = [match.start() for match in _TO.finditer(text) if is_time(text[match.start() :])]
-    if cuts:
+def _split(message: Message, now: datetime, *, choosing: bool) -> tuple[Message, Message]:
+    """Cut "move Friday's meeting to 4" into the part that says which, and the part that says what changes."""
+    text, span = message.without("topic", "place"), reference(message)
+    cuts = [match.start() for match in _TO.finditer(text) if mentions_time(text[match.start() :], now)]
+    if cuts and message.means("move_meeting") and (not span or span[0] < cuts[-1]):
         # In "from 3 to 4" and "for Friday to Monday", the new time follows "to".
+        cuts = [cut for cut in cuts if not span or cut > span[0]]
         cut = next((cut for cut in cuts if text[cut:].lower().startswith(" to ")), cuts[0])
-        entities = tuple(entity for entity in message.entities if entity.end <= cut)
-        lead = " ".join(re.findall(r"\b(?:forward|earlier|postpone|delay)\b", text[:cut], re.I))
-        return replace(message, text=message.text[:cut], entities=entities), lead + text[cut:]
+        change = message.only(cut, len(text))
+        lead = " ".join(_DIRECTION.findall(text[:cut]))
+        return message.only(0, cut), replace(change, text=lead + change.text[len(lead) :])
+    if span:
+        return message.only(*span), message.apart_from(*span)
     with suppress(TimeError):
         if read_time(text, now).shift:  # "an hour later"
-            return message, re.sub(r"^.*\b(?:meeting|talk|it)\b", "", text) or text
-    if not choosing and re.search(r"\binstead\b|\bmake it\b", text, re.I):
-        return Message(""), text
-    return message, None
+            return message.only(0, 0), message
+    if choosing or (message.means("move_meeting") and not re.search(r"\b(?:it|that|instead)\b", text, re.I)):
+        return message, message.only(0, 0)
+    return message.only(0, 0), message

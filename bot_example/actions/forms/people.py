@@ -1,20 +1,30 @@
 """The steps that settle who comes or speaks."""
 
 import re
+from dataclasses import replace
 
 from .. import directory, wording
+from ..message import Message
 from .draft import Question, Turn
 
 _NOBODY = re.compile(r"\b(?:no ?-?one|nobody|none|(?:just|only) (?:me|myself)|myself|alone|my own)\W*$", re.I)
 _LEAD = re.compile(
     r"^(?:(?:it'?s|it is|it'll be|it will be|the speaker is"
-    r"|with|by|invite|just|only|and|also|please)\b[ ,]*)+",
+    r"|with|by|invite|just|only|and|also|please|oh|ok|sorry|actually|um)\b[ ,]*)+",
     re.I,
 )
 _SEPARATOR = re.compile(r" *(?:,|&|\+|;|\band\b|\bplus\b) *", re.I)
-_LEFT_OUT = r"\b(?:not|without|remove|drop|uninvite|instead of|rather than|replace|swap|take)(?: with)? "
+_LEFT_OUT = (
+    r"\b(?:not|without|remove|drop|uninvite|instead of|rather than|replace|swap|change|take)(?: with)? "
+)
+_ABSENT = r"(?:can['’]?t|cannot|isn['’]?t|won['’]?t|is (?:away|off|ill|sick|out|on leave))"
 _NAME = r"(?!\w+day\b|Tomorrow|Next|About)[^\W\d_]+"
 _COMPANY = re.compile(rf"\b(?:[Ww]ith|w/) ({_NAME}(?:(?:,? and |, ?| & ){_NAME})*)\b")
+_ADDS = re.compile(r"\b(?:add|also|too|as well|include|join|joining)\b", re.I)
+_REPLACES = re.compile(
+    r"\binstead\b(?! of)|\b(?:just|only|meant|wrong person)\b|\b(?:it'?s|be|it|no,?|actually,?) with\b", re.I
+)
+_SOMEONE = re.compile(r"[A-Z]\w+(?: [A-Z]|$)|(?:my|our|the) |\w+$")
 _SELF = {"me", "myself", "i", "please", "too", ""}
 LONGEST_NAME = 4
 
@@ -23,6 +33,13 @@ def read_people(turn: Turn, *, suggest: bool) -> None:
     """With ``suggest``, a name close to one in the directory is held back for "did you mean"."""
     message, draft = turn.message, turn.draft
     names = _names(turn)
+    if (
+        turn.asked == "people"
+        and not suggest
+        and not names
+        and re.search(r"\b(?:me|myself|I am|I'm)\b", message.text)
+    ):
+        draft.people = ["you"]
     if turn.asked == "mistyped" and draft.mistyped:
         typed = draft.mistyped[0]
         names = [name for name in names if not _is_left_out(name, message.text)]
@@ -53,6 +70,18 @@ def read_people(turn: Turn, *, suggest: bool) -> None:
         )
 
 
+def topics_as_people(message: Message) -> Message:
+    """In an answer to "who with?", "the design team" is no topic."""
+    entities = (
+        replace(entity, kind="person")
+        if entity.kind == "topic"
+        and re.search(r"(?:^|\band |\bwith )(?:the )?$", message.text[: entity.start], re.I)
+        else entity
+        for entity in message.entities
+    )
+    return replace(message, entities=tuple(entities))
+
+
 def left_out(turn: Turn) -> list[str]:
     """The draft's people whom the message takes off it."""
     return [name for name in turn.draft.people or [] if _is_left_out(name, turn.message.text)]
@@ -69,15 +98,19 @@ def _starts_afresh(turn: Turn, names: list[str], *, several: bool) -> bool:
     """Whether the message says who is coming in full, and doesn't just add someone."""
     text = turn.message.text
     if names:
-        return not several or bool(re.search(r"\binstead\b(?! of)|\b(?:just|only|meant)\b", text, re.I))
+        if not several:
+            return not _ADDS.search(text)
+        return bool(_REPLACES.search(text)) and not _ADDS.search(text) and not left_out(turn)
     return several and turn.asked == "people" and (turn.message.is_no or bool(_NOBODY.search(text)))
 
 
 def _is_left_out(name: str, text: str) -> bool:
     name = re.escape(name)
-    return (
-        re.search(rf"{_LEFT_OUT}{name}\b|\b{name} (?:can'?t|cannot|isn'?t|won'?t)\b", text, re.I) is not None
-    )
+    if (rest := re.search(rf"\b{name}\b.*\b(?:just|only) (\w+)", text, re.I)) and directory.known_person(
+        rest[1]
+    ):
+        return rest[1].lower() != name.lower()  # "Ben is away, so just Anna"
+    return re.search(rf"{_LEFT_OUT}{name}\b|\b{name} {_ABSENT}\b", text, re.I) is not None
 
 
 def _names(turn: Turn) -> list[str]:
@@ -86,11 +119,18 @@ def _names(turn: Turn) -> list[str]:
     found += directory.people_in(message.without("person", "topic", "place"))
     if company := _COMPANY.search(message.without("topic", "place")):  # names that the extractor missed
         found += [name for name in _split(company[1]) if name.istitle() and name not in " ".join(found)]
-    if turn.asked == "people" and not (message.values("time") or message.is_yes or message.is_no):
+    others = any(
+        entity.kind != "person" and entity.end - entity.start < len(message.text) - 1
+        for entity in message.entities
+    )
+    plain = message.means("inform", "nlu_fallback", "share_news", "greet") and not (
+        others or message.values("time")
+    )
+    if turn.asked == "people" and plain and not message.negates:
         # A plain list needs no extractor, which can miss a name that it has never seen.
         listed = [] if _NOBODY.search(message.text) else _split(message.text)
-        plain = all(len(name.split()) <= (2 if found else LONGEST_NAME) for name in listed)
-        if plain and len(listed) >= len(found) and not (found and message.values("topic")):
+        short = all(len(name.split()) <= (2 if found else LONGEST_NAME) for name in listed)
+        if short and (not found or all(name in found or _SOMEONE.match(name) for name in listed)):
             found = listed
     # "Anna Ben", with no comma
     known = [directory.people_in(name) for name in found]

@@ -4,8 +4,9 @@ import re
 from datetime import date, datetime, time, timedelta
 
 from .. import wording
-from ..times.clocks import Window
-from ..times.days import Days
+from ..availability import gaps
+from ..ordinals import picked
+from ..times.clocks import WORKING_DAY, Window
 from ..times.phrase import TimeError
 from ..times.reading import When, read_time
 from .draft import Draft, Question, Turn
@@ -15,15 +16,23 @@ _HOUR = re.compile(r"\W*(?:(?:no|yes|ok|actually|maybe)\W+)*\d\d?(?: please| ins
 _REPEATING = re.compile(r"\b(?:every|each|weekly|daily|monthly|recurring)\b", re.I)
 
 
-def read_when(turn: Turn, text: str | None = None) -> None:
-    """Add to the draft what the text, by default the message, says about time."""
-    answers = turn.asked in ("day", "clock")
-    if text is None:
-        text = (
-            turn.message.without("place") if answers else turn.message.without("place", "topic", "headcount")
-        )
+def read_when(turn: Turn) -> None:
+    """Add to the draft what the message says about time."""
+    answers, message = turn.asked in ("day", "clock"), turn.message
+    if offer := picked(
+        turn.memory.offered or (),
+        message.text,
+        bare=turn.asked != "clock" and len(turn.memory.offered or ()) > 1,
+    ):
+        _take(turn.draft, offer)
+        return
+    text = message.without("place") if answers else message.without("place", "topic", "headcount")
+    known = (
+        turn.draft.days or turn.memory.days_for(text) or (turn.memory.days if turn.memory.offered else None)
+    )
     try:
-        when = read_time(text, turn.now, _known_days(turn.draft), bare=answers or bool(_HOUR.fullmatch(text)))
+        when = read_time(text, turn.now, known, bare=answers or bool(_HOUR.fullmatch(text)))
+        _follow_offer(turn, when)
         _apply(turn, when)
     except TimeError as error:
         turn.remarks.append(str(error))
@@ -57,16 +66,26 @@ def ask_when(turn: Turn) -> Question | None:
     return None
 
 
-def _known_days(draft: Draft) -> Days | None:
-    first, last = draft.period or (draft.day, draft.day)
-    return (date.fromisoformat(first), date.fromisoformat(last)) if first and last else None
+def _take(draft: Draft, offer: str) -> None:
+    draft.day, _, clock = offer.partition("T")
+    draft.clock, draft.period = clock[:5] or draft.clock, None
+
+
+def _follow_offer(turn: Turn, when: When) -> None:
+    """After "you're free on Friday", "at 10 then" and "book it" mean Friday."""
+    offered = turn.memory.offered or []
+    if when.days or len({offer[:10] for offer in offered}) != 1:
+        return
+    if when.clock or when.part or turn.asked in (None, "day", "clock"):
+        _take(turn.draft, offered[0] if len(offered) == 1 else offered[0][:10])
 
 
 def _apply(turn: Turn, when: When) -> None:
     draft, now = turn.draft, turn.now
-    if when.duration is not None:
-        if SHORTEST <= when.duration <= LONGEST:
-            draft.minutes = when.duration // timedelta(minutes=1)
+    duration = draft.duration + when.stretch if when.stretch else when.duration
+    if duration is not None:
+        if SHORTEST <= duration <= LONGEST:
+            draft.minutes = duration // timedelta(minutes=1)
         else:
             turn.remarks.append("A booking lasts from 5 minutes to 12 hours, so I've left the length alone.")
     if when.clock:
@@ -79,10 +98,11 @@ def _apply(turn: Turn, when: When) -> None:
             return
         draft.day = first.isoformat() if first == last else None
         draft.period = None if first == last else [first.isoformat(), last.isoformat()]
-    elif when.clock and not draft.day and not draft.period:
-        today = datetime.combine(now, when.clock)
-        draft.start_at(today if today > now else today + timedelta(days=1))
-    if when.part and not when.clock:
+    if when.part == WORKING_DAY and not when.clock:
+        days = draft.days or (now.date(), now.date() + timedelta(weeks=4))
+        if gap := next(gaps(turn.calendar, days, WORKING_DAY, draft.duration, now), None):
+            draft.start_at(gap[0])
+    elif when.part and not when.clock:
         _fit_in(turn, when.part)
     if when.shift and draft.day and draft.clock:
         draft.start_at(draft.start + when.shift)

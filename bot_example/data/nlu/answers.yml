@@ -71,6 +71,36 @@ nlu:
       - confirmed
       - super
       - fine by me
+      - yes please, thank you
+      - perfect, book it
+      - yep, that's all correct
+      - great, go ahead and book that
+      - that's perfect, thanks
+      - Yes, that works for me.
+      - sounds good, thanks!
+      - ok book it please
+      - yes, that time is fine
+      - sure, that'll work
+      - all good
+      - lock it in
+      - yes, delete it
+      - yes, go ahead and cancel
+      - yes please move it
+      - ok let's do that
+      - that's the one
+      - looks right to me
+      - yes, I'm sure
+      - ok fine, take that slot
+      - yeah sorry, typo
+      - cool
+      - ok, just that one then
+      - fine, one is enough
+      - ok, go ahead without it
+      - never mind that, just book it
+      - yes, and thanks for your help
+      - that's better
+      - ok that's good now
+      - [11](time) is fine, book it
   - intent: deny
     examples: |
       - no
@@ -114,6 +144,20 @@ nlu:
       - none of those
       - no, neither one
       - wait, no
+      - no, that's not what I said
+      - hmm, no, that won't work
+      - no, leave it where it is
+      - no wait, don't delete it
+      - no topic
+      - nothing specific
+      - no that's the wrong one
+      - no, that's too late
+      - it doesn't need a title
+      - no, that's all
+      - no topic needed
+      - I haven't decided on a title yet
+      - we don't have a title
+      - no particular subject
   - intent: stop
     examples: |
       - stop
@@ -155,6 +199,42 @@ nlu:
       - no need
       - scratch that
       - I'm done
+      - actually, cancel that
+      - wait, cancel that
+      - no, cancel that please
+      - oh, scrap that, I don't need it
+      - you know what, forget the whole booking
+      - sorry, never mind, I'll sort it out myself
+      - let's not book it after all
+      - hmm, actually I don't need this meeting, forget it
+      - cancel this request
+      - on second thought, leave everything as it is
+      - cancel that, sorry
+      - ok forget that then
+  - intent: resume
+    examples: |
+      - where were we?
+      - back to the booking
+      - let's carry on
+      - ok, continue
+      - anyway, back to my meeting
+      - let's finish the booking
+      - go back to what we were doing
+      - what were you asking?
+      - sorry, say that again?
+      - can you repeat the question
+      - what have you got so far for this one?
+      - hang on a second
+      - one moment
+      - let me think
+      - ok I'm back
+      - sorry, someone was at the door
+      - give me a minute, phone's ringing
+      - never mind the taxi, carry on with the meeting
+      - ok forget the email, let's get back to the booking
+      - fine, I'll do that myself. Let's continue
+      - no worries, back to the talk then
+      - right, let's keep going
   - intent: inform
     examples: |
       - [Anna](person)
@@ -355,6 +435,125 @@ nlu:
       - [6pm](time)
       - [8am](time)
       - [1:15pm](time)
+      - actually make it [Thursday](time)
+      - sorry, I meant [4pm](time), not [3](time)
+      - wait, not [Tuesday](time), [Wednesday](time)
+      - oh hang on, can we do [11](time) instead?
+      - hmm, [Friday](time) would be better actually
+      - scratch that, [Monday at 10](time)
+      - no wait, change that to [2:30](time)
+      - could we make it [45 minutes](time)?
+      - it only needs to be [half an hour](time)
+      - same time [on Thursday](time)
+      - [the day after](time)
+      - [the following week](time)
+      - [a week from tomorrow](time)
+      - [the Friday after next](time)
+      - [the last Friday of the month](time)
+      - [end of next week](time)
+      - [early next week](time), [in the morning](time)
+      - [this coming Thursday](time) [around 2](time)
+      - [in three days](time) [at 10](time)
+      - what about [Thursday](time)?
+      - and [Friday](time)?
+      - how about [the afternoon](time)
+      - and [the week after](time)?
+      - ok, [10](time) then
+      - let's go with [2pm](time)
+      - [3pm](time) works
+      - OK, [Wednesday at 4](time) then, [for an hour](time)
+      - any time is fine
+      - whenever I'm free
+      - the earliest you can
+      - as soon as possible
+      - first available slot
+      - actually it's with [Ben](person), not [Anna](person)
+      - sorry, wrong person, I meant [Daniel](person)
+      - oh, and add [Priya](person) too
+      - can [Marcus](person) come as well?
+      - wait, [Elena](person) should be there too
+      - swap [Ivan](person) for [Noah](person)
+      - [Ben](person) can't make it, invite [Carlos](person) instead
+      - me and [Olivia](person)
+      - it's with [Tom Baker](person) from finance
+      - [jess](person) and [raj](person)
+      - [the marketing team](person)
+      - [Anna](person) and [Ben](person), [tomorrow at 10](time), about [the offsite](topic)
+      - With [Chloe](person), to go over [the survey results](topic)
+      - [Kenji](person), and make it [3](time) rather than [2](time)
+      - [Dr Weiss](person) is speaking, on [ergodic theory](topic)
+      - I'm the speaker
+      - [Q3 budget review](topic)
+      - [sprint planning](topic)
+      - [weekly sync](topic)
+      - just [a catch-up](topic)
+      - [performance review](topic)
+      - [onboarding the new hires](topic)
+      - [planning the summer conference](topic)
+      - [moving offices](topic)
+      - [the cancelled workshop](topic)
+      - [travel booking policy](topic)
+      - [lunch options for the open day](topic)
+      - [the product launch](topic), and make it [30 minutes](time)
+      - [marketing strategy](topic). Actually, can we do [4pm](time) instead?
+      - It's about [the grant renewal](topic), [next Tuesday at 11](time)
+      - we need to go over [the interview shortlist](topic)
+      - we'll be discussing [the database migration](topic)
+      - [thesis feedback](topic), in [the Noether Room](place) please
+      - the subject is [customer churn](topic)
+      - topic: [release schedule](topic)
+      - just call it [check-in](topic)
+      - it's for [the audit](topic)
+      - sorry, the topic should be [hiring plan](topic)
+      - it's called [Symmetry and Chaos](topic)
+      - to review [the draft contract](topic) [on Friday](time)
+      - can we have it in [the Ramanujan Room](place)?
+      - actually use [Euler](place)
+      - it's on [Zoom](place)
+      - whichever room is free
+      - the second one
+      - the second one please
+      - the 2nd one
+      - no, the first one
+      - sorry, I meant the third one
+      - I'll take the second slot
+      - the first option
+      - let's go with the last one
+      - the earlier one
+      - the later one
+      - both
+      - all of them
+      - the one [at 3](time)
+      - the one [on Thursday](time) with [Mei](person)
+      - not that one, the other one
+      - the [budget](topic) one
+      - actually there'll be [12](headcount) of us
+      - make that [9](headcount) people
+      - [Mexican](cuisine), for [ten](headcount)
+      - great, use that room
+      - can we get a room for it too?
+      - no room needed
+      - [Gauss](place)
+      - [Euler](place) please
+      - [the sales team](person) and [Ben](person)
+      - [my PhD students](person)
+      - [HR](person)
+      - [a week later](time)
+      - [two days earlier](time)
+      - [career development](topic)
+      - [next steps for the project](topic)
+      - it's [the team standup](topic)
+      - it's a [code review](topic)
+      - [status update](topic)
+      - [Monday](time) is no good, try [Tuesday](time)
+      - I'm away [on Thursday](time), so [Friday](time)
+      - is [4](time) possible instead?
+      - could we do it [a bit later](time), say [5](time)?
+      - [Ben](person) is away, so just [Anna](person)
+      - hmm, [George](person) is off sick. Only [Laura](person) then
+      - the [morning](time) one
+      - let's do [4](time)
+      - it's to discuss [the renewal of our lease](topic)
   - lookup: person
     examples: |
       - Aisha

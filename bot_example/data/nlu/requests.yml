@@ -132,6 +132,80 @@ nlu:
       - arrange a meeting with [Laura](person) to discuss [visa paperwork](topic) [on Thursday](time)
       - schedule a meeting [on Monday](time) about [library opening hours](topic)
       - book a call with [Priya](person) regarding [sabbatical cover](topic)
+      - Hi! Could you set up [45 minutes](time) with [Priya](person) and [Tom](person) [next Tuesday at 2](time) to go through [the Q3 roadmap](topic)?
+      - hey, I need to get [Marcus](person) in a room [sometime next week](time) to sort out [the vendor contract](topic)
+      - Morning. I'd like a quick sync with [the design team](person) [on Thursday](time), [10ish](time)
+      - can u put a 1:1 w/ [dana](person) on my cal [tmrw 4pm](time)
+      - Please reserve a conference room for [Wednesday at 9am](time)
+      - I need a meeting room for [2pm](time) [on Friday](time)
+      - grab me a room [from 1 to 2](time) [today](time)
+      - get us a meeting room for [Monday morning](time)
+      - reserve [the Euler Room](place) [tomorrow at 11](time) for a meeting with [Ben](person)
+      - book [Noether](place) for [an hour](time) [on Tuesday](time)
+      - I'd like to reserve the boardroom for a team meeting
+      - how would I go about booking a meeting?
+      - is it possible to schedule a meeting with [Greg](person) [at noon](time)?
+      - are you able to set up meetings for me?
+      - I was wondering if you could arrange something with [my manager](person) [this Friday](time)
+      - a meeting needs to go in the calendar for [6 June at 3](time)
+      - I want a meeting scheduled with [accounting](person) for [8:30 am](time)
+      - would you mind putting [Steve](person) down for [half an hour](time) [tomorrow](time)
+      - make a meeting with [Joanna](person) for [1 pm](time)
+      - create a calendar entry for [sprint planning](topic) [Monday 10-11](time) with [Kenji](person) and [Mei](person)
+      - stick a [project review](topic) in for [the 18th at 3](time) with [George](person)
+      - I'm meeting [Rachel](person) [a week from today at 2](time) about [onboarding](topic), put that in please
+      - Need to catch up with [Carlos](person) about [the lab move](topic). [Thursday at 4](time) works.
+      - Book [Anna](person) [Friday 3pm](time) [budget review](topic)
+      - [Ben](person), [tomorrow](time), [10am](time), [hiring plan](topic). Book it
+      - set up a [design review](topic) with [Olivia](person), [Noah](person) and [Ivan](person) [two weeks from now](time), [90 minutes](time), in [Ramanujan](place)
+      - schedule a [thesis progress](topic) meeting with [my advisor](person) [the first Monday in March](time)
+      - can I get a [performance review](topic) with [Laura](person) on the books for [the end of next week](time)
+      - let's do a [retro](topic) with [the whole team](person) [on Friday afternoon](time)
+      - I need to sit down with [Fatima](person) [before lunch tomorrow](time) to talk about [next term's teaching](topic)
+      - coffee with [Hannah](person) [on Wednesday at 10:30](time), can you add that
+      - add an appointment with [Dr Singh](person) [on the 21st at 9](time)
+      - block [2 to 4](time) [on Thursday](time) for [marking](topic), just me
+      - put [focus time](topic) in my calendar [tomorrow from 9 to 11](time)
+      - hold [3pm](time) [next Wednesday](time) for a call with [the publisher](person)
+      - also book one with [Daniel](person) [on Monday at 2](time) about [the audit](topic)
+      - and another one with [Sophie](person) [the same day at 4](time)
+      - now I need a second meeting, with [Yusuf](person), about [server costs](topic)
+      - one more: [Elena](person), [Tuesday at 11](time), about [the workshop programme](topic)
+      - Great. Next, set up a call with [Amir](person) [in three days](time)
+      - ok then just book a meeting with [Chloe](person) [on Friday at 10](time)
+      - fine, never mind that. Can you arrange a meeting with [James](person) instead?
+      - book the first slot with [Maria](person)
+      - book that slot for a meeting with [Thomas](person) about [licensing](topic)
+      - good, put [Aisha](person) in then, it's about [student numbers](topic)
+      - book me in with [Samuel](person) whenever I'm free [on Tuesday](time)
+      - find me [30 minutes](time) with [Ben](person) [next week](time) and book it
+      - schedule a meeting with [Anna](person) as soon as possible
+      - set up a weekly [stand-up](topic) with [Ivan](person) [every Monday at 9](time)
+      - book a meeting with [Priya](person) [on Thursday at 12](time) about [the launch](topic) and order [pizza](cuisine) for [4](headcount)
+      - arrange a lunch meeting with [George](person) and [Mei](person) [tomorrow at 1](time) with [sandwiches](cuisine)
+      - schedule a meeting with [Noah](person) [tomorrow at 2](time) about [the migration](topic) and email him the agenda
+      - I'd like to get together with [Linda](person) and [Raj](person) [on March 3rd at 11 am](time)
+      - we have to discuss [the merger](topic) with [legal](person), can you set that up for [Tuesday](time)
+      - My boss wants to see me [on Monday at 8](time), please schedule it
+      - set a meeting for [five o'clock](time)
+      - I need to schedule a meeting with [Bob](person)
+      - meeting request: [Kate](person), [Friday at noon](time), topic [website copy](topic)
+      - please schedule a room for my meeting [at 10](time)
+      - line up a video call with [Ines](person) on [Zoom](place) [tomorrow at 5](time) regarding [the joint paper](topic)
+      - Hello, I have to organise a [committee](topic) meeting [later this month](time)
+      - could you help me get a meeting set up with a few colleagues
+      - let me book some time with [olivia](person) to plan [the away day](topic)
+      - Set up a meeting titled [Annual Planning](topic) with [Laura](person) [on 4 February](time) [for 2 hours](time) in [Room 101](place)
+      - book a meeting with [Kenji](person) [the day after tomorrow at 11](time) on [data retention policy](topic)
+      - the next one is with [Ivan](person), [Thursday at 9](time), on [the intranet](topic)
+      - book [Anna](person) [on Monday at 9](time) about [grading](topic) and another with [Mei](person) [at 11](time)
+      - fit in [15 minutes](time) with [Ben](person) straight after the [planning](topic) meeting
+      - arrange a meeting with [the entire faculty](person)
+      - set up a meeting with [the hiring committee](person) [on Friday](time)
+      - book a meeting with [the whole research group](person) about [authorship](topic)
+      - I do want it after all: [Ben](person), [Monday 2pm](time), [pricing](topic)
+      - [Fatima](person), [Wednesday at 10](time), [lab rota](topic)
+      - now one with [Kenji](person), [Friday at 9](time), on [the new logo](topic)
   - intent: book_talk
     examples: |
       - book a talk
@@ -213,6 +287,16 @@ nlu:
       - please add a lecture on [numerical weather models](topic) by [Dr Moreau](person) in [the Gauss Lecture Theatre](place)
       - book a talk by [maria](person) on [fractals](topic) in [the euler room](place)
       - schedule a talk by [Daniel](person) on [integer partitions](topic) [at 4](time) in [Noether](place)
+      - We've got a visitor, [Professor Alvarez](person), speaking on [tropical geometry](topic) [next Thursday at 4](time). Can you book [the Gauss Lecture Theatre](place)?
+      - hi, I'm organising a seminar and need to get it in the calendar
+      - I need to set up a guest talk: [Dr Yamamoto](person), [Mixing Times of Card Shuffles](topic), [Friday 2pm](time), [Euler Room](place)
+      - can you schedule a presentation by [Olivia](person) on [neural operators](topic) [in two weeks](time)
+      - I'm giving a talk on [graph minors](topic) [on the 12th](time), please book a room for it
+      - put on a [topology](topic) seminar [next Wednesday afternoon](time), the speaker is [Ivan](person)
+      - book a [90 minute](time) lecture by [Sir Alan Reed](person) on [cryptography](topic)
+      - actually it's a talk, not a meeting
+      - also schedule a colloquium [the week after next](time)
+      - our guest [Lena Fischer](person) will present [her work on expanders](topic) [on Tuesday at 3](time), add it please
   - intent: list_meetings
     examples: |
       - list my meetings
@@ -249,12 +333,10 @@ nlu:
       - view calendar
       - what do I have [tomorrow](time)?
       - what's on [next week](time)?
-      - am I free [on Friday](time)?
       - do I have anything [on Monday morning](time)?
       - show me [today's](time) meetings
       - any meetings [this week](time)?
       - what does [Thursday](time) look like?
-      - am I busy [tomorrow at 3](time)?
       - list my meetings for [next Tuesday](time)
       - what's happening [on 12 March](time)
       - have I got anything on [this afternoon](time)?
@@ -271,15 +353,79 @@ nlu:
       - where is [Elena's](person) talk?
       - when's my meeting with [Carlos](person)
       - who is coming to the meeting [tomorrow](time)?
-      - is [Friday](time) free?
       - what's booked [on the 14th](time)
       - give me my agenda for [tomorrow](time)
       - how many meetings do I have?
-      - do I have time [on Tuesday](time)?
       - read out my diary
       - what's planned for [the weekend](time)
       - when is it?
       - upcoming talks
+      - what's on my calendar for [today](time)?
+      - Hi, can you tell me what I've got lined up [tomorrow](time)?
+      - do I have any meetings [between 1 and 4](time) [today](time)?
+      - what time does my meeting with [Greg](person) start?
+      - what time am I seeing [Priya](person)?
+      - is there a meeting with [the finance team](person) on my schedule?
+      - am I supposed to be meeting anyone [this afternoon](time)?
+      - have I got a meeting scheduled with [Dan](person) [today](time)
+      - are any meetings scheduled for [Thursday](time)?
+      - which meetings am I attending [this week](time)
+      - I'd like to know when my meeting with [Joe](person) is
+      - I need to know what meetings are on for [Monday](time)
+      - let me know if there's anything scheduled with [Carol](person)
+      - tell me when the [marketing](topic) meeting begins
+      - when does the [staff](topic) meeting take place?
+      - is my meeting with [Laura](person) still on?
+      - is the [sales](topic) meeting [today](time) or [tomorrow](time)?
+      - what's my first meeting [tomorrow](time)?
+      - when does my last meeting finish [on Friday](time)?
+      - who am I meeting [on Wednesday](time)?
+      - who's in the [2pm](time) meeting?
+      - which room is the seminar in?
+      - where am I meeting [Ben](person)?
+      - how long is the meeting with [Anna](person)?
+      - what is the meeting with [Mei](person) about?
+      - run me through my day
+      - give me a rundown of [next week](time)
+      - pull up my schedule for [the next three days](time)
+      - how busy is [the rest of the week](time)?
+      - wait, what do I already have [on Tuesday](time)?
+      - hang on, what else is on that day?
+      - before that, show me [Friday's](time) schedule
+      - sorry, first remind me what's booked [tomorrow](time)
+      - did that get booked?
+      - can you confirm it's in the calendar?
+      - did I schedule anything with [Sam](person)?
+      - double-check that the meeting moved
+      - show me the calendar again so I can check
+      - so what's left [on Thursday](time)?
+      - what does my calendar look like now?
+      - tell me more about the second one
+      - what time is the first one?
+      - who's coming to that one?
+      - show me the details of that meeting
+      - is there food ordered for the talk?
+      - I forgot when I'm meeting [Hannah](person)
+      - check whether I have a meeting [at 3](time)
+      - look up my appointment with [Dr Lee](person)
+      - read me the list of scheduled meetings
+      - is [Kenji](person) on my calendar [this week](time)?
+      - what's the schedule for [today's](time) meetings
+      - any calls or meetings I should know about?
+      - do I meet with [Paul](person) [today](time)?
+      - will I be in meetings [all morning](time)?
+      - thanks, and what have I got [next week](time)?
+      - show me [next week](time)
+      - what about the rest of my meetings?
+      - do I have anything [on Wednesday afternoon](time)?
+      - anything [tomorrow](time)?
+      - so who is attending now?
+      - how long is it?
+      - where is it?
+      - what time was that again?
+      - list them
+      - show me all of them
+      - can you read those back to me?
   - intent: move_meeting
     examples: |
       - move a meeting
@@ -334,6 +480,36 @@ nlu:
       - make the meeting [an hour earlier](time)
       - swap the talk to [Tuesday](time)
       - move [Ben](person) to [Friday](time)
+      - Something's come up, can we push [tomorrow's](time) meeting with [Ben](person) to [Thursday](time)?
+      - I need to shift the [roadmap](topic) meeting to [the day after](time), same time
+      - move the second one to [4pm](time)
+      - reschedule the first one for [next Monday at 10](time)
+      - can you push the last one back by [half an hour](time)
+      - actually, move that to [Wednesday](time)
+      - oops, that should have been [3pm](time), can you change it?
+      - sorry, I gave you the wrong day, please change the meeting to [Tuesday](time)
+      - [Anna](person) can't do [Friday](time), can we make the meeting [Monday](time) instead?
+      - I'm double booked, so the call with [Ivan](person) has to move
+      - could the [hiring](topic) meeting start [30 minutes earlier](time)?
+      - I'm running late, delay my next meeting by [20 minutes](time)
+      - let's do the meeting with [Mei](person) [on Thursday](time) instead
+      - can we have the seminar [a week later](time)
+      - my [2pm](time) with [George](person) needs to be [at 4](time) now
+      - find a new time for my one-to-one with [Laura](person)
+      - hi, I have a meeting with [Priya](person) [on Tuesday](time) that I need to reschedule
+      - put off the [grant review](topic) until [the end of the month](time)
+      - pull the [Friday](time) meeting forward to [Wednesday morning](time)
+      - rebook my appointment with [Dr Singh](person) for [the 20th](time)
+      - change the time of the [sprint planning](topic) to [9:30](time)
+      - don't cancel it, just move it to [next week](time)
+      - move the other one to [11](time)
+      - I want to move one of my meetings
+      - change the [Laura](person) meeting to [Monday](time)
+      - move the first one to [Friday](time) and cancel the other
+      - can you make it earlier?
+      - could it be a bit later?
+      - make that meeting later in the day
+      - can it go on another day?
   - intent: cancel_meeting
     examples: |
       - cancel a meeting
@@ -381,6 +557,148 @@ nlu:
       - we're not having the meeting, take it out
       - erase the [Tuesday](time) booking
       - I'd like to cancel the seminar
+      - cancel the second one
+      - delete the first one please
+      - get rid of the last one
+      - remove number 2
+      - actually cancel that meeting, I don't need it after all
+      - Hi, I'm off sick, please cancel everything [today](time)
+      - clear my calendar [on Friday](time)
+      - cancel both of them
+      - cancel all of [tomorrow's](time) meetings
+      - wipe [Monday afternoon](time)
+      - I can't make the [roadmap](topic) meeting, just drop it
+      - [Ben](person) has pulled out, so that meeting can go
+      - my [10am](time) with [Priya](person) is no longer happening
+      - we won't need the [Thursday](time) call
+      - I have a meeting with [Carlos](person) [next week](time) that I need to cancel
+      - could you take my one-to-one with [Mei](person) off the calendar
+      - hold on, first cancel my meeting with [Ivan](person)
+      - and cancel the other one
+      - cancel the one I just booked
+      - bin the [design review](topic)
+      - I need to cancel one of my meetings
+      - my father has died, please cancel my meetings [this week](time)
+      - cancel the catering
+      - cancel the food order for the talk
+      - remove the [pizza](cuisine) from that meeting
+      - please cancel everything
+      - delete everything [next week](time)
+      - get rid of it
+      - just delete it altogether
+      - take that off my calendar
+      - cancel the second
+      - cancel the [Tuesday](time) meeting and move the talk to [Friday](time)
+  - intent: check_availability
+    examples: |
+      - am I free [on Friday](time)?
+      - am I busy [tomorrow at 3](time)?
+      - is [Friday](time) free?
+      - do I have time [on Tuesday](time)?
+      - which rooms are available
+      - when am I free?
+      - when am I free [tomorrow](time)?
+      - what free slots do I have [next week](time)?
+      - do I have a gap [on Thursday afternoon](time)?
+      - find me a free [hour](time) [on Monday](time)
+      - is [2pm](time) [on Wednesday](time) available?
+      - what times are open [on the 14th](time)?
+      - check my availability for [Tuesday morning](time)
+      - when's my next free slot?
+      - have I got [half an hour](time) spare [today](time)?
+      - hold on, am I free then?
+      - wait, is that time free?
+      - what times are free that day?
+      - would [Thursday at 11](time) clash with anything?
+      - could I squeeze something in [tomorrow morning](time)?
+      - what's the earliest I could do [on Friday](time)?
+      - is there any space in my diary [this week](time)
+      - suggest some times
+      - what other times are available?
+      - am I available [between 2 and 4](time) [next Monday](time)?
+      - is [the Euler Room](place) free [tomorrow at 10](time)?
+      - is there a room free [at 3](time)?
+      - are any conference rooms open [on Monday from 9 to 10](time)?
+      - which meeting rooms are free [this afternoon](time)?
+      - can you check if a room is available [at noon](time)
+      - see whether [Noether](place) is taken [on Friday](time)
+      - do you have a spare meeting room for [4:30](time)?
+      - I need to know if there's an empty room [tomorrow](time)
+      - has anyone got [room 101](place) [on Tuesday at 2](time)?
+      - what's the room availability [on Wednesday](time)
+      - will a meeting room be vacant [around 11](time)?
+      - any rooms going [between 1 and 3](time)?
+      - when is [the lecture theatre](place) available?
+      - is [Anna](person) free [on Thursday](time)?
+      - when is [Ben](person) available [next week](time)?
+      - can you check whether [Priya](person) is busy [tomorrow](time)
+      - when could [Carlos](person) and I both do?
+      - what else is free [on Monday](time)?
+      - ah right. Which other slots are open that day?
+      - what are my other options [on Wednesday](time)?
+  - intent: edit_meeting
+    examples: |
+      - add [Ben](person) to the meeting
+      - add [Priya](person) to my meeting with [Anna](person)
+      - can you invite [Carlos](person) to the [budget](topic) meeting as well?
+      - please include [Mei](person) and [Noah](person) in [tomorrow's](time) meeting
+      - I forgot [Laura](person), can you add her to that meeting?
+      - [Ivan](person) should be in the [Friday](time) meeting too
+      - put [George](person) on the second one
+      - add [Sophie](person) to it
+      - take [Daniel](person) off the [hiring](topic) meeting
+      - remove [Ben](person) from the meeting [on Monday](time)
+      - [Hannah](person) isn't coming to the meeting any more, take her off
+      - uninvite [James](person) from the [3pm](time) meeting
+      - replace [Anna](person) with [Elena](person) in the [planning](topic) meeting
+      - change the speaker of the talk to [Dr Rossi](person)
+      - change the attendees of my meeting
+      - change the room for the talk to [Noether](place)
+      - move the meeting to [the Euler Room](place)
+      - can we hold the [budget](topic) meeting in [room 101](place)?
+      - put the seminar in [the Gauss Lecture Theatre](place) instead
+      - switch the location of [Tuesday's](time) meeting to [my office](place)
+      - add a room to that meeting
+      - the talk needs a different room
+      - rename the meeting to [quarterly planning](topic)
+      - rename the [budget](topic) meeting to [finance review](topic)
+      - change the topic of my meeting with [Ben](person) to [exam results](topic)
+      - change the title of the talk to [Primes in Short Intervals](topic)
+      - the meeting with [Olivia](person) is actually about [recruitment](topic), please update it
+      - update the subject of that meeting
+      - make the meeting [two hours](time) long
+      - extend the meeting with [Yusuf](person) to [90 minutes](time)
+      - shorten [tomorrow's](time) meeting to [half an hour](time)
+      - can you make the [review](topic) meeting [30 minutes longer](time)?
+      - extend it by [15 minutes](time)
+      - edit my meeting
+      - I need to change some details of a booking
+      - update the [Thursday](time) meeting
+      - can [Rachel](person) join the meeting with [Ben](person)?
+      - can you add [Tom](person) to that as well?
+      - book a room for my meeting with [Anna](person)
+      - remove [Anna](person) from it
+      - take [Carlos](person) off it
+      - drop [Mei](person) from that one
+      - please remove [Noah](person) from the second one
+  - intent: undo
+    examples: |
+      - undo
+      - undo that
+      - undo the last change
+      - revert that please
+      - put it back
+      - put it back how it was
+      - move it back to where it was
+      - change it back
+      - oops, I didn't mean to do that
+      - that was a mistake, reverse it
+      - can you restore the meeting I just cancelled?
+      - bring that meeting back
+      - I cancelled the wrong one, undo it
+      - go back to the original time
+      - uncancel it
+      - wait, I still need that meeting, can I have it back
   - intent: order_catering
     examples: |
       - order catering
@@ -443,6 +761,15 @@ nlu:
       - I'd like to add lunch
       - get [doughnuts](cuisine) for [12](headcount) people
       - order [wraps](cuisine) for [six](headcount)
+      - can we get some lunch brought in for the second one?
+      - oh and we'll want [coffee](cuisine) for [10](headcount)
+      - could you also sort out [sandwiches](cuisine) for [eight](headcount) people for that meeting
+      - people will be hungry, can you get [burritos](cuisine) for the [Thursday](time) meeting, [9](headcount) of us
+      - I'd like to arrange [Indian](cuisine) food for my meeting with [Ben](person) [tomorrow](time), [5](headcount) people
+      - change the food order to [sushi](cuisine)
+      - make the catering for [14](headcount) instead
+      - add [bagels](cuisine) and [juice](cuisine) to the [planning](topic) meeting
+      - we'd like [tea](cuisine) and [muffins](cuisine) for [15](headcount)
   - intent: export_calendar
     examples: |
       - export my calendar
@@ -480,7 +807,6 @@ nlu:
       - list my colleagues
       - who do you know
       - show the list of people
-      - which rooms are available
       - what are the room names
       - list the attendees I can choose
   - regex: booking_verb

@@ -25,6 +25,8 @@ nlu:
       - yo
       - greetings
       - morning, how are things?
+      - hey, how's it going?
+      - hi there, hope you're well
   - intent: goodbye
     examples: |
       - bye
@@ -47,6 +49,8 @@ nlu:
       - have a nice day
       - take care
       - that's everything
+      - that's all, thanks, bye!
+      - nothing else, have a good day
   - intent: thank
     examples: |
       - thanks
@@ -67,6 +71,10 @@ nlu:
       - thanks for booking it
       - nice one
       - thank you so much
+      - brilliant, thanks so much
+      - ok thanks anyway
+      - no worries, thanks
+      - great, that's everything I needed
   - intent: ask_help
     examples: |
       - help
@@ -87,6 +95,9 @@ nlu:
       - I'm confused, what should I type?
       - show me the commands
       - what else can you do
+      - what sort of things can you help with?
+      - ok so what are you able to do then?
+      - I'm new here, how do I start?
   - intent: out_of_scope
     examples: |
       - what's the weather like?
@@ -127,6 +138,46 @@ nlu:
       - order me a new laptop
       - send [Anna](person) a message
       - remind me to buy milk
+      - can you email [Anna](person) the agenda?
+      - send everyone an invite
+      - let [Ben](person) know I'll be late
+      - text [Priya](person) that it's been moved
+      - can you send them a reminder the day before?
+      - set a reminder for [10 minutes](time) before
+      - generate a Zoom link for it
+      - take minutes during the meeting
+      - summarise yesterday's meeting for me
+      - write an agenda for the meeting
+      - record the call
+      - attach the slides to the invite
+      - what's [Carlos's](person) phone number?
+      - book me a flight to Berlin for [next Tuesday](time)
+      - I need a hotel near the campus for our speaker
+      - get me a cab to the airport [at 6](time)
+      - can you reserve a restaurant for dinner [tonight](time)?
+      - book a parking space for my visitor
+      - file my expenses
+      - request annual leave for [next week](time)
+      - by the way, what's the weather going to be [on Friday](time)?
+      - quick question, what's the exchange rate for euros?
+      - oh, do you know where I can get a good coffee?
+      - what time is it in Tokyo?
+      - how do I reset my password
+      - is the projector working?
+      - print twenty copies of the handout
+      - transfer 50 pounds to my brother
+      - what's the wifi password?
+      - add eggs to my shopping list
+      - write me a poem
+      - can I speak to a human?
+      - can you make it repeat every week?
+      - make that a recurring meeting
+      - can it happen monthly?
+      - will they get an invitation?
+      - share my calendar with [Mei](person)
+      - could you add a Teams link?
+      - order flowers for my wife
+      - can you order me an Uber to the station?
   - intent: share_news
     examples: |
       - I'm giving a talk [next month](time)
@@ -341,6 +392,12 @@ nlu:
       - I sat through a talk by a visitor
       - our seminar series covers analysis
       - the meeting was about the curriculum
+      - we moved the seminar to the spring last year
+      - I had a long meeting with my supervisor [yesterday](time)
+      - I've been in meetings all day
+      - they rescheduled the conference again
+      - I'm preparing slides for a workshop
+      - sorry, my cat just walked over the keyboard
   - intent: share_good_news
     examples: |
       - I passed my exam
@@ -446,6 +503,8 @@ nlu:
       - we reached the final
       - the funders said yes
       - I nailed the presentation
+      - oh by the way, my paper just got accepted!
+      - that meeting went brilliantly
   - intent: share_bad_news
     examples: |
       - I failed my exam
@@ -554,6 +613,24 @@ nlu:
       - nothing is working
       - I'm so tired of this
       - I'm scared I'll fail
+      - we had to cancel the meeting
+      - they called off the workshop at the last minute
+      - my dad died
+      - my grandmother passed away [last night](time)
+      - we lost the baby
+      - my best friend was killed in a crash
+      - I've been diagnosed with cancer
+      - my mum is in intensive care
+      - we had to put our dog down
+      - my wife has left me
+      - I was attacked on the way home
+      - I feel hopeless
+      - I don't want to be alive any more
+      - I'm going to my brother's funeral
+      - sorry, I'm all over the place, my uncle just died
+      - ugh, what a horrible day
+      - [Ben](person) died [on Monday](time)
+      - my colleague [Maria](person) passed away [this morning](time)
   - lookup: success
     examples: |
       - accepted
