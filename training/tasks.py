@@ -54,7 +54,7 @@ class Bench:
 
     @staticmethod
     def add_arguments(parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("--data", type=Path, required=True, help="a folder of tasks: see docs/trained-quality.md")
+        parser.add_argument("--data", type=Path, required=True, help="see docs/trained-quality.md")
         parser.add_argument("--models", type=Path, required=True, help="missing styles are trained into it")
         parser.add_argument(
             "--sheet", type=Path, help="write the replies that have no rating yet to this CSV"
