@@ -32,10 +32,11 @@ ENVIRONMENT = {
     "TF_CPP_MIN_LOG_LEVEL": "3",
     "NO_PROXY": ",".join(filter(None, ["127.0.0.1", os.environ.get("NO_PROXY")])),
 }
-# Importing Sanic turns on every library's deprecation warnings, whatever PYTHONWARNINGS says.
+# Importing Sanic turns on every library's deprecation warnings, whatever PYTHONWARNINGS says, and Rasa turns
+# on those that Matplotlib gives when it is imported.
 QUIET_RASA = (
     "import sanic, warnings; warnings.simplefilter('ignore', DeprecationWarning); "
-    "from rasa.__main__ import main; main()"
+    "import matplotlib; from rasa.__main__ import main; main()"
 )
 HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 

@@ -142,3 +142,16 @@ def test_a_cleared_day_can_be_restored(chat, calendar, booked):
 def test_a_meeting_can_be_set_beside_another(chat, booked):
     chat.say("[30 minutes](time) with [Mei](person) just before the talk", "schedule_meeting")
     assert "14:30–15:00" in chat.say("slides")
+
+
+def test_the_other_one_is_not_the_one_proposed(chat, calendar, booked):
+    assert "Which one" in chat.say("I have two meetings [tomorrow](time), drop one", "cancel_meeting")
+    chat.say("2")
+    assert "budget" in chat.say("Keep that one. Cancel the other.", "cancel_meeting")
+    chat.say("yes")
+    assert titles(calendar) == ["Knots"]
+
+
+def test_a_free_time_that_the_user_asks_about_is_proposed(chat):
+    chat.say(REQUEST, "schedule_meeting")
+    assert "09:00–10:00. Shall I book it?" in chat.say("am I free [at 9](time)?", "check_availability")

@@ -140,6 +140,13 @@ def test_a_weekday_stays_near_what_is_being_discussed():
     assert read_time("Thursday", NOW, (date(2027, 3, 5),) * 2).days[0] == date(2027, 3, 4)
 
 
+def test_some_days_count_from_the_one_being_discussed():
+    friday = (date(2027, 3, 5),) * 2
+    assert read_time("how about the Monday after?", NOW, friday).days[0] == date(2027, 3, 8)
+    assert read_time("the day after", NOW, friday).days[0] == date(2027, 3, 6)
+    assert read_time("the following week", NOW, friday).days[0] == date(2027, 3, 12)
+
+
 def test_a_number_alone_is_an_hour_only_when_one_was_asked_for():
     assert not read_time("4", NOW)
     assert read_time("4", NOW, bare=True).clock == time(16)

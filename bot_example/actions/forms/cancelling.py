@@ -6,12 +6,15 @@ from dataclasses import replace
 from .. import wording
 from ..bookings import Booking, Calendar
 from ..message import Message
+from ..ordinals import picked
 from .choosing import ask_choice, chosen, read_choice, read_other_choice
 from .draft import Draft, GiveUpError, Question, Turn
 from .form import Form
 from .submit import Submit
 
-_ALL = re.compile(r"(?<!after )\b(?:all|both|everything|clear|wipe|(?<!of my )(?<!of the )meetings)\b", re.I)
+_ALL = re.compile(
+    r"(?<!after )\b(?:all|both|everything|clear|wipe|(?<!of my )(?<!of the )meetings(?!.*\bone\b))\b", re.I
+)
 _FOOD = re.compile(r"(?<!and )(?<!and the )(?<!and its )\b(?:catering|food)\b", re.I)
 
 
@@ -30,7 +33,9 @@ class CancelForm(Form):
             raise GiveUpError
         if turn.asked is None and (_FOOD.search(message.text) or message.values("cuisine")):
             draft.scope = "catering"
-        if draft.booking:
+        if draft.scope == "all" and (uid := picked(draft.options or (), message.text, bare=True)):
+            draft.booking, draft.scope = uid, None
+        elif draft.booking:
             read_other_choice(turn)
         elif not (draft.scope == "all" and (message.is_yes or not message.entities)):
             draft.scope = draft.scope if draft.scope == "catering" else None

@@ -10,7 +10,7 @@ from ..message import Message
 from ..ordinals import picked, position
 from .draft import Draft, GiveUpError, Question, Turn
 
-_OTHER = re.compile(r"\bother (?:one|meeting|talk)\b", re.I)
+_OTHER = re.compile(r"\bthe other(?: (?:one|meeting|talk)\b|\W*$)", re.I)
 
 
 def read_choice(turn: Turn, message: Message) -> None:
@@ -67,7 +67,8 @@ def _likely(turn: Turn, message: Message, upcoming: list[Booking]) -> list[Booki
 
 def named_bookings(turn: Turn) -> list[str]:
     """The uids of those that the message names, as in "the one with Ben"."""
-    if not (span := reference(turn.message)):
+    other = _OTHER.search(turn.message.text)
+    if not (span := other.span() if other else reference(turn.message)):
         return []
     trial = replace(turn, asked="confirmed", draft=Draft(), remarks=[])
     read_choice(trial, turn.message.only(*span))

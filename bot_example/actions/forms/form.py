@@ -18,6 +18,7 @@ from ..message import Message
 from .clauses import drop_unserved, park_second_request
 from .draft import Draft, GiveUpError, Question, Turn
 from .interrupting import ASIDES, CHAT, TASKS, interrupts, shrugs, stops
+from .timing import take_asked_time
 
 BOOKING_FORMS = ("meeting_form", "talk_form")
 UNCHANGED = "All right, I've dropped that. Your calendar is unchanged."
@@ -75,6 +76,8 @@ class Form(Action, ABC):
         if starting:
             handed_over = any(e["event"] == "action" and e["name"][len("action_") :] in TASKS for e in since)
             resuming = self._open(turn, tracker, handed_over=handed_over)
+        if resuming and (self.form in BOOKING_FORMS or turn.draft.day):
+            take_asked_time(turn)
         if resuming and turn.message.means("share_bad_news"):
             turn.remarks.append('This can wait. Answer when you are ready, or say "stop".')
         try:

@@ -65,7 +65,7 @@ def interrupts(turn: Turn, task: str) -> bool:
     if not message.means(*TASKS, confidence=SURE) or message.intent == task:
         return False
     if message.means(*BOOKING):
-        return message.confidence >= VERY_SURE and bool(re.search(_KINDS[message.intent], message.text, re.I))
+        return bool(re.search(_KINDS[message.intent], message.text, re.I))
     if task in BOOKING:  # "Move it to 4", "remove Ben" and "order pizza" are about the draft.
         return bool(named_bookings(turn))
     if task in CHANGING:

@@ -66,6 +66,13 @@ def ask_when(turn: Turn) -> Question | None:
     return None
 
 
+def take_asked_time(turn: Turn) -> None:
+    """Asked in a form, "am I free at 9?" proposes 9 if the user is."""
+    offered = turn.memory.offered or []
+    if turn.message.means("check_availability") and len(offered) == 1 and "T" in offered[0]:
+        _take(turn.draft, offered[0])
+
+
 def _take(draft: Draft, offer: str) -> None:
     draft.day, _, clock = offer.partition("T")
     draft.clock, draft.period = clock[:5] or draft.clock, None

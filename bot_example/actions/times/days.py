@@ -35,6 +35,8 @@ def read_days(phrase: Phrase, today: date, known: Days | None = None) -> Days | 
         rf"{_COUNT} (?:from|on|after|before)(?: now)?"
     )
     weekday = None if _NTH_WEEKDAY.search(phrase.rest) else phrase.take(_WEEKDAY)
+    if weekday and known and phrase.take(r"(?<=~  )after(?: that)?(?=\W*$| at )"):  # "the Monday after"
+        return _only(known[1] + timedelta(days=(_weekday(weekday) - known[1].weekday()) % 7 or 7))
     while weekday and phrase.take(_WEEKDAY):  # The first of "Tuesday or Wednesday" will do.
         pass
     days = _read_numeric(phrase, today) or _read_onward(phrase, today, known) or _read_named(phrase, today)

@@ -206,6 +206,8 @@ nlu:
       - I do want it after all: [Ben](person), [Monday 2pm](time), [pricing](topic)
       - [Fatima](person), [Wednesday at 10](time), [lab rota](topic)
       - now one with [Kenji](person), [Friday at 9](time), on [the new logo](topic)
+      - get [Ivan](person) in [on Monday](time) to review [the test plan](topic)
+      - cancel that, I want to book a meeting instead
   - intent: book_talk
     examples: |
       - book a talk
@@ -297,6 +299,8 @@ nlu:
       - actually it's a talk, not a meeting
       - also schedule a colloquium [the week after next](time)
       - our guest [Lena Fischer](person) will present [her work on expanders](topic) [on Tuesday at 3](time), add it please
+      - forget that, I'd rather set up a seminar
+      - scrap that, make it a talk instead
   - intent: list_meetings
     examples: |
       - list my meetings
@@ -426,6 +430,8 @@ nlu:
       - list them
       - show me all of them
       - can you read those back to me?
+      - which room is it in?
+      - what room did we book for that?
   - intent: move_meeting
     examples: |
       - move a meeting
@@ -681,6 +687,9 @@ nlu:
       - take [Carlos](person) off it
       - drop [Mei](person) from that one
       - please remove [Noah](person) from the second one
+      - put it in [Ramanujan](place)
+      - hold it in [the Euler Room](place)
+      - let's have that one in [Gauss](place)
   - intent: undo
     examples: |
       - undo
