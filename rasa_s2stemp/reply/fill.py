@@ -42,7 +42,7 @@ class EnglishFillers:
     def phrase(self, first: int, width: int, determiner: str = "") -> str | None:
         found = self._words[first : first + width]
         words = [self._recased(place) for place in range(first, first + len(found))]
-        if not words or "," in (words[0], words[-1]) or not can_turn(words):
+        if not words or "," in (words[0], words[-1]) or words[-1].endswith("'s") or not can_turn(words):
             return None
         stands_alone = _BEFORE.search(self._text[: found[0].start()]) and _AFTER.match(
             self._text, found[-1].end()

@@ -26,6 +26,7 @@ def phrase(marked, determiner="", language="en"):
         ("|I Got The Job|", "you got the job"),
         ("|I ran my first 5k|, finally", "you ran your first 5k"),
         ("|I went home and was sick|", None),
+        ("|my cousin's| future", None),
         ("|I told you about it|", None),
         ("my |ticket 48213| is open", None),
         ("I bought |example|.com", None),

@@ -55,8 +55,8 @@ def _mistype(example: Example, random: Random) -> Example:
     free = [
         index for index, word in enumerate(words) if index not in kept and word.isascii() and len(word) > 2
     ]
-    if free and random.random() < _MISTYPED:
-        for index in random.choices(free, k=1 + len(free) // 10):
+    if free and random.random() < _MISTYPED * (2 if example.kind in _SENSITIVE else 1):
+        for index in random.choices(free, k=random.randint(1, 1 + len(free) // (10 if places else 2))):
             words[index] = _slip(words[index], random)
     if random.random() < _STOP_CHANGED and len(words) - 1 not in kept and len(words) > 2:
         # The writers' habits with a last stop say nothing about a message.

@@ -21,6 +21,7 @@ from training.builtin.noise import vary
 logger = logging.getLogger(__name__)
 
 _BATCH = 24
+_FIRST_CHOICES = 4
 _ADAPTER_RATE, _HEAD_RATE = 8e-4, 1.5e-3
 _WARM_UP_STEPS, _CHECKPOINT_STEPS = 40, 200
 
@@ -89,7 +90,19 @@ class Tuner(nn.Module):
         logits, ratings = self.rate(batch, scores)
         wanted = torch.stack([ratings > 0, ratings > 1], 1).float()
         weights = torch.stack([torch.ones(len(ratings)), 0.3 * wanted[:, 0]], 1)
-        return _binary_loss(logits, wanted, weights) / 3
+        return (_binary_loss(logits, wanted, weights) + self._silence_loss(batch, scores)) / 3
+
+    def _silence_loss(self, batch: Sequence[Example], scores: Scores) -> Tensor:
+        """Where no move was found to fit, the reader's first choices count as rated not sensible."""
+        assert self.heads.moves is not None
+        rows = torch.tensor(
+            [row for row, example in enumerate(batch) if example.fits == {}], dtype=torch.long
+        )
+        row, move = torch.cartesian_prod(rows, torch.arange(len(self.moves))).unbind(1)
+        span = scores.where.argmax(2)[row, move]
+        determiner = self.heads.moves.determiner(scores, row, move, span).argmax(1)
+        logits = self.heads.moves.rate(scores, row, move, span, determiner)[:, 0].view(-1, len(self.moves))
+        return functional.softplus(logits.topk(min(_FIRST_CHOICES, len(self.moves))).values).sum()
 
     def _fits(self, batch: Sequence[Example]) -> tuple[Tensor, Tensor]:
         """Which moves suit each message, and of which that is known: both (B, M)."""
