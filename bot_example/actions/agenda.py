@@ -17,7 +17,7 @@ from .ordinals import picked
 from .times.phrase import TimeError
 from .times.reading import read_time
 
-_IT = re.compile(r"\b(?:it|that(?! day| week| I))\b", re.I)
+_IT = re.compile(r"\b(?:it|that(?! day| week| I)|who['’]?s (?:coming|going|invited))\b", re.I)
 
 
 class ListMeetings(Action):

@@ -9,15 +9,17 @@ from rapidfuzz import fuzz
 from .bookings import Booking
 from .directory import people_in
 from .message import Message
+from .subjects import OCCASIONS
 from .times.phrase import TimeError
 from .times.reading import When, read_time
 
 _FILLER = set(
     "the a an my our of on in and for with about to meeting meetings talk one dr prof professor it is that "
-    "this what when have can you please all me do at just need want".split()
+    "this what when have can you please all me do at just need want "
+    "move cancel delete change push add book same time".split()
 )
 _TALK = re.compile(r"\b(?:talks?|seminars?|lectures?|colloquium)\b", re.I)
-_NOUN = "meeting|talk|seminar|lecture|one|call|booking|appointment|catch-?up|sync|review|session|1:1"
+_NOUN = f"{OCCASIONS}|meeting|talk|seminar|lecture|one|call|booking|appointment|block"
 # "Friday's meeting with Anna and Ben about the budget", up to where the sentence moves on.
 _REFERENCE = re.compile(
     r"(?:\b(?:the|my|our|that|this)|\b(?!let|it|that)\w+['’]s) "
@@ -61,6 +63,11 @@ def matching(bookings: Sequence[Booking], message: Message, when: When) -> list[
     if _TALK.search(message.text) and not (clues or any(scores) or "meeting" in message.text.lower()):
         return [booking for booking in found if booking.kind == "talk"]
     return found if clues or any(scores) or when.days or when.clock or when.part else None
+
+
+def titled(bookings: Sequence[Booking], text: str) -> list[Booking]:
+    """Those whose whole title is in the text, as in "add Ben to onboarding"."""
+    return [booking for booking in bookings if set() < _words(booking.title) <= _words(text)]
 
 
 def _words(text: str) -> set[str]:

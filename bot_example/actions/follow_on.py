@@ -17,6 +17,7 @@ from .finding import reference
 from .memory import Events, Memory
 from .message import Message
 from .ordinals import position
+from .subjects import named
 from .times.reading import mentions_time
 from .undo import Undo
 
@@ -52,11 +53,16 @@ def next_step(message: Message, memory: Memory, now: datetime) -> Action | str:
         return "meeting_form"
     if done == "listed" and (picks or reference(message) or (timed and not memory.last_booking)):
         return _READERS[done]
-    if timed and message.values("person") and not _AMENDS.search(message.text):
+    if (
+        timed
+        and (message.values("person") or "block" in message.text.lower())
+        and not _AMENDS.search(message.text)
+    ):
         return "meeting_form"
     if memory.last_booking and (message.values("cuisine") or message.values("headcount")):
         return "catering_form"
-    if memory.last_booking and (timed or any(map(message.values, ("person", "place", "topic")))):
+    details = named(message.text) or any(map(message.values, ("person", "place", "topic")))
+    if memory.last_booking and (timed or details):
         return "move_form"
     if message.is_yes or message.is_no:
         return "All right."

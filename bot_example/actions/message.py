@@ -13,8 +13,19 @@ _QUOTED = re.compile(r"""["“]([^"”]+)["”]|(?<!\w)['‘](.+?)['’](?!\w)""
 _TIME_AT_END = re.compile(
     r"(?:^|,? )(?:(?:for |on )?(?:today|tomorrow)\b|(?:on|next|this) \w+day\b|next week\b|at \d).*", re.I
 )
+_ONLINE = re.compile(
+    r"(?:(?<=\bon )|(?<=\bvia )|(?<=\bover )|(?=\w+ (?:call|meeting)))\b(?:teams|zoom|google meet|webex)\b",
+    re.I,
+)
 _NEGATION = re.compile(r"(?<!why )\b(?:no(?! problem| worries)|not|never|don['’]?t)\b", re.I)
 _YES = re.compile(r"\W*(?:yes|yeah|yep|yup|perfect|go ahead)\b(?!.*(?:\bbut\b|\bwait\b|\?))", re.I)
+_APPROVAL = (
+    "great|good|fine|perfect|lovely|brilliant|excellent|awesome|wonderful|fantastic|super|cool|nice|ideal|"
+    "ok|okay|sure|works|spot on"
+)
+_COURTESY = "thanks?|you|cheers|ta|please|that['’]?s|that|looks|sounds|all|(?:so|very) much|a lot|for me|bye"
+# "Great, thanks" is thanks to the classifier, which can't know that the bot has just asked for a yes.
+_APPROVES = re.compile(rf"(?=.*\b(?:{_APPROVAL})\b)(?:\W*\b(?:{_APPROVAL}|{_COURTESY})\b)+[^\w?]*", re.I)
 
 
 @dataclass(frozen=True)
@@ -33,13 +44,14 @@ class Message:
 
     @classmethod
     def latest(cls, tracker: Tracker) -> "Message":
-        """Text in quotation marks is a topic and "the second one" an ordinal, whatever the extractor says."""
+        """Whatever the extractor says, a quote is a topic, "the last one" an ordinal and Zoom a place."""
         parsed = tracker.latest_message
         text, intent = parsed.get("text") or "", parsed.get("intent") or {}
         if text.startswith("/"):  # a payload
             return cls("", intent.get("name") or "")
         sure = [Entity("topic", *match.span(match.lastindex or 0)) for match in _QUOTED.finditer(text)]
         sure += [Entity("ordinal", *match.span()) for match in ORDINAL.finditer(text)]
+        sure += [Entity("place", *match.span()) for match in _ONLINE.finditer(text)]
         entities = list(sure)
         for found in parsed.get("entities") or []:
             kind, start, end = found["entity"], found["start"], found["end"]
@@ -61,7 +73,8 @@ class Message:
 
     @property
     def is_yes(self) -> bool:
-        return (self.means("affirm") or bool(_YES.match(self.text))) and not self.negates
+        said = _YES.match(self.text) or _APPROVES.fullmatch(self.text)
+        return (self.means("affirm") or bool(said)) and not self.negates
 
     @property
     def is_no(self) -> bool:

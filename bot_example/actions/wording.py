@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from .bookings import Booking
+from .subjects import as_occasion
 from .times.days import MONTHS, WEEKDAYS
 from .times.recogniser import Days
 
@@ -35,7 +36,16 @@ def name(booking: Booking) -> str:
     if booking.kind == "talk":
         return f'talk "{booking.title}" by {listed(booking.people)}'
     people = f" with {listed(booking.people)}" if booking.people else ""
+    if occasion := as_occasion(booking.title):
+        return occasion + people
+    if not people and booking.title:
+        return f"slot for {booking.title}"
     return f"meeting{people}" + (f" about {booking.title}" if booking.title else "")
+
+
+def a(words: str, *, capital: bool = False) -> str:
+    vowel = words[0].lower() in "aeiou" and not words.lower().startswith(("one", "us", "uni"))
+    return f"{'A' if capital else 'a'}{'n' * vowel} {words}"
 
 
 def in_full(booking: Booking) -> str:

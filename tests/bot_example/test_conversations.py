@@ -1,9 +1,12 @@
 """Corrections, references and interruptions, given messages that are already parsed."""
 
+from datetime import timedelta
+
 import pytest
 
 pytest.importorskip("rasa_sdk")
 
+from bot_example.actions.bookings import Booking
 from tests.bot_example.chat import at
 
 REQUEST = "meet [Ben](person) about [exams](topic) [tomorrow at 11](time)"
@@ -155,3 +158,122 @@ def test_the_other_one_is_not_the_one_proposed(chat, calendar, booked):
 def test_a_free_time_that_the_user_asks_about_is_proposed(chat):
     chat.say(REQUEST, "schedule_meeting")
     assert "09:00–10:00. Shall I book it?" in chat.say("am I free [at 9](time)?", "check_availability")
+
+
+@pytest.mark.parametrize(
+    ("answer", "intent", "count"),
+    [
+        ("great, thanks", "thank", 1),
+        ("That's lovely, thank you!", "thank", 1),
+        ("looks good, bye", "goodbye", 1),
+        ("brilliant", "share_good_news", 1),
+        ("ok thanks anyway", "thank", 0),
+        ("no thanks", "deny", 0),
+        ("yes, and make it snappier", "affirm", 0),
+        ("yes and what else is on", "list_meetings", 0),
+    ],
+)
+def test_approval_is_a_yes_unless_more_is_asked(chat, calendar, answer, intent, count):
+    chat.say(REQUEST, "schedule_meeting")
+    chat.say(answer, intent)
+    assert len(calendar.between()) == count
+
+
+@pytest.mark.parametrize(
+    "change", ["make it a full hour", "give it another 30 mins", "have it finish at 10", "make it 1h"]
+)
+def test_a_change_that_comes_with_a_yes_is_made(chat, calendar, booked, change):
+    chat.say("add [Ben](person) to the [budget](topic) meeting", "edit_meeting")
+    assert "09:00–10:00" in chat.say(f"yes, and {change}", "affirm")
+    chat.say("yes")
+    assert (calendar.between()[0].people, calendar.between()[0].end) == (("Anna", "Ben"), at(10))
+
+
+def test_a_request_that_comes_with_a_yes_is_taken_next(chat, calendar, booked):
+    chat.say(REQUEST, "schedule_meeting")
+    assert "Shall I cancel the talk" in chat.say("great, and cancel my [3pm](time)", "cancel_meeting")
+    chat.say("yes")
+    assert [booking.start for booking in calendar.between()] == [at(9), at(11)]
+
+
+@pytest.mark.parametrize(
+    ("correction", "times"),
+    [
+        ("no, start it 15 minutes earlier instead, 2:45 to 3:30", "14:45–15:30"),
+        ("an hour later, at 6", "18:00–19:00"),
+        ("no, 15 minutes earlier instead", "14:45–15:45"),
+        ("a week later at 2", "14:00–15:00"),
+    ],
+)
+def test_a_stated_time_beats_a_shift(chat, booked, correction, times):
+    chat.say("move the talk to [5](time)", "move_meeting")
+    assert chat.say(correction).endswith(f"{times}?")
+
+
+@pytest.mark.parametrize(
+    ("message", "intent", "expected"),
+    [
+        ("[Ben's](person) on holiday, drop him", "edit_meeting", "A slot for exams"),
+        ("it's on [Teams](topic)", "inform", "11:00–12:00 (Teams)"),
+        ("can we do a bit later", "inform", "What time on"),
+        ("between 2 and 4, half an hour", "inform", "14:00–14:30"),
+    ],
+)
+def test_everyday_corrections(chat, message, intent, expected):
+    chat.say(REQUEST, "schedule_meeting")
+    assert expected in chat.say(message, intent)
+
+
+def test_a_time_after_a_look_at_one_day_is_on_that_day(chat):
+    chat.say("meet [Ben](person) about [exams](topic)", "schedule_meeting")
+    chat.say("what's [tomorrow](time) like?", "list_meetings")
+    assert "11:00–12:00. Shall I book it?" in chat.say("[11](time) then")
+
+
+@pytest.mark.parametrize(
+    ("message", "intent", "weeks"),
+    [
+        ("book the same again [next week](time)", "schedule_meeting", [0, 1]),
+        ("move it to the same time [next week](time)", "move_meeting", [1]),
+    ],
+)
+def test_same_time_next_week(chat, calendar, message, intent, weeks):
+    chat.say(REQUEST, "schedule_meeting")
+    chat.say("yes")
+    chat.say(message, intent)
+    chat.say("yes")
+    expected = [(at(11) + timedelta(weeks=count), "exams", ("Ben",)) for count in weeks]
+    assert [(booking.start, booking.title, booking.people) for booking in calendar.between()] == expected
+
+
+def test_a_diet_adds_to_the_order(chat, booked):
+    chat.say("order [wraps](cuisine) for the talk", "order_catering")
+    assert "wraps (with vegan options) for 5" in chat.say("[5](headcount), two of them [vegan](cuisine)")
+
+
+def test_a_clue_is_tried_on_the_last_list_first(chat, calendar, booked):
+    calendar.save(Booking("meeting", "later", at(9) + timedelta(days=1), at(10) + timedelta(days=1)))
+    chat.say("what's on [tomorrow](time)?", "list_meetings")
+    assert "Shall I cancel the meeting with Anna" in chat.say(
+        "cancel the [9 o'clock](time)", "cancel_meeting"
+    )
+
+
+def test_the_verb_is_no_clue(chat, calendar, booked):
+    calendar.save(Booking("meeting", "office move", at(12), at(13)))
+    assert "Shall I move the meeting with Anna" in chat.say("move the budget to [10](time)", "move_meeting")
+
+
+def test_a_second_booking_is_on_the_same_day(chat, calendar):
+    chat.say(f"book a {REQUEST}, then another with [Mei](person) [at 2](time)", "schedule_meeting")
+    chat.say("yes")
+    chat.say("marks")
+    chat.say("yes")
+    assert [booking.start for booking in calendar.between()] == [at(11), at(14)]
+
+
+@pytest.mark.parametrize("reason", ["I have [the dentist](topic) then", "I must do [the budget](topic) then"])
+def test_the_reason_for_cancelling_names_no_booking(chat, booked, reason):
+    chat.say(REQUEST, "schedule_meeting")
+    chat.say("yes")
+    assert "Shall I cancel the meeting with Ben" in chat.say(f"{reason}. cancel that", "cancel_meeting")

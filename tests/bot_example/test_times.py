@@ -60,6 +60,9 @@ def table(text):
     Tuesday or Wednesday at 2 | 2027-01-19 | 14:00
     tomorrow at 3. Actually, Friday | 2027-01-15 | 15:00
     Monday is no good, Tuesday at 9 | 2027-01-19 | 09:00
+    he's off Thursday, make it Friday | 2027-01-15 |
+    I'm away on Thursday so Friday | 2027-01-15 |
+    oh that's a Sunday, I meant Monday | 2027-01-18 |
     a 1:1 tomorrow | 2027-01-14 |
     the Thursday one | 2027-01-14 |
     at 3 | | 15:00
@@ -90,6 +93,8 @@ def test_days_and_times(text, day, clock):
     11-1pm | 11:00 | 120
     10 to 11 | 10:00 | 60
     between 9:30 and 10 | 09:30 | 30
+    all day | 09:00 | 540
+    30m at 2 | 14:00 | 30
     7pm till 9 | 19:00 | 120
     at 3 for an hour and a half | 15:00 | 90
     a 45-minute meeting at 10 | 10:00 | 45
@@ -124,8 +129,21 @@ def test_periods(text, first, last):
     assert read_time(text, NOW).days == (date.fromisoformat(first), date.fromisoformat(last))
 
 
-def test_on_a_saturday_this_week_is_the_coming_one():
-    assert read_time("this week", datetime(2027, 1, 16)).days[0] == date(2027, 1, 18)
+@pytest.mark.parametrize("today", [16, 17])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "this week",
+        "next week",
+        "what's my week looking like next week",
+        "the week ahead",
+        "the rest of the week",
+        "no I mean this coming week, starting Monday the 18th",
+        "w/c 18 Jan",
+    ],
+)
+def test_at_a_weekend_the_week_is_the_coming_one(text, today):
+    assert read_time(text, datetime(2027, 1, today)).days == (date(2027, 1, 18), date(2027, 1, 24))
 
 
 def test_a_part_of_the_day_is_a_window():

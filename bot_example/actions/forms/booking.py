@@ -13,7 +13,8 @@ from .choosing import take_neighbour
 from .draft import Draft, Question, Turn
 from .form import Form
 from .interrupting import SURE
-from .people import ask_mistyped, read_people, topics_as_people
+from .people import ask_mistyped, is_alone, read_people, topics_as_people
+from .repeating import borrow_from_last
 from .rooms import ASK_ROOM, read_place
 from .submit import Submit
 from .timing import ask_when, read_when
@@ -37,9 +38,12 @@ class BookingForm(Form):
             turn.remarks.append("I'll come to the food once it's booked.")
             if message.means("order_catering"):
                 return
+        borrow_from_last(turn)
         neighbour = take_neighbour(turn)
-        if turn.asked == "people":
-            turn.message = topics_as_people(turn.message)
+        if turn.asked in (None, "people"):
+            turn.message = topics_as_people(turn.message, asked=bool(turn.asked))
+        if self.kind == "meeting" and turn.draft.people is None and is_alone(turn):
+            turn.draft.people = []
         rest = replace(turn, message=read_title(turn, talk=self.kind == "talk"))
         read_place(rest, any_place=self.kind == "meeting")
         if (
@@ -58,12 +62,13 @@ class BookingForm(Form):
             if turn.corrections:
                 turn.remarks.insert(0, f"OK, {turn.corrections}.")
             return question
-        return Question("confirmed", f"A {wording.in_full(self.booking(turn.draft))}. Shall I book it?")
+        summary = wording.a(wording.in_full(self.booking(turn.draft)), capital=True)
+        return Question("confirmed", f"{summary}. Shall I book it?")
 
     def submit(self, draft: Draft, calendar: Calendar) -> tuple[str, str]:
         booking = self.booking(draft)
         calendar.save(booking)
-        return f"Booked: a {wording.in_full(booking)}.", booking.uid
+        return f"Booked: {wording.a(wording.in_full(booking))}.", booking.uid
 
     def booking(self, draft: Draft) -> Booking:
         people, end = tuple(draft.people or ()), draft.start + draft.duration
@@ -79,7 +84,7 @@ class MeetingForm(BookingForm):
         if turn.draft.people is None:
             return Question("people", "Who is the meeting with?")
         if turn.draft.title is None:
-            return Question("title", "What is the meeting about?")
+            return Question("title", "What is the meeting about?" if turn.draft.people else "What is it for?")
         if turn.draft.place == "":
             return ASK_ROOM
         return ask_when(turn)

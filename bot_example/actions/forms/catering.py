@@ -37,6 +37,8 @@ class CateringForm(Form):
             cuisines = (
                 [words] if len(words.split()) <= LONGEST_CUISINE and re.search(r"[^\W\d]", words) else []
             )
+        if turn.asked == "headcount" and cuisines and all(map(_DIET.fullmatch, cuisines)):
+            cuisines = [f"{draft.cuisine} (with {wording.listed(cuisines)} options)"]
         counted = turn.asked in ("headcount", "confirmed", "correction") and not _CLOCK.search(message.text)
         read_order(turn, cuisines, message.value("headcount") or (message.without() if counted else ""))
         if not draft.booking:

@@ -5,17 +5,28 @@ from dataclasses import replace
 
 from .. import wording
 from ..bookings import Booking, Calendar
-from ..finding import fitting, reference
+from ..finding import fitting, reference, titled
 from ..message import Message
 from ..ordinals import picked, position
 from .draft import Draft, GiveUpError, Question, Turn
 
+_PLURAL = re.compile(r"\b(?:all|every\w*|meetings|talks|clear|wipe)\b", re.I)
+# In "I have the dentist then, cancel that", the reason says nothing of which booking is meant.
+_AFTER_REASON = re.compile(r"(?:[,.;!]| so) (?:\w+ ){1,3}(that|it)(?: one| meeting)?(?: please)?\W*$", re.I)
 _OTHER = re.compile(r"\bthe other(?: (?:one|meeting|talk)\b|\W*$)", re.I)
 
 
 def read_choice(turn: Turn, message: Message) -> None:
     """A message with no clue, such as "move it", means the booking last spoken of, or the only one."""
     draft, upcoming = turn.draft, turn.calendar.between(turn.now)
+    if (
+        turn.asked is None
+        and turn.memory.last_done == "booked"
+        and (clause := _AFTER_REASON.search(message.text))
+    ):
+        reason = message.only(0, clause.start())
+        if not reference(reason) and (clause[1] == "that" or not fitting(upcoming, reason, turn.now)):
+            message = message.only(*clause.span())
     options = [booking for booking in upcoming if booking.uid in (draft.options or ())] or upcoming
     bare = turn.asked == "booking"
     if bare and (choice := picked(options, message.text, bare=True)):
@@ -32,6 +43,8 @@ def read_choice(turn: Turn, message: Message) -> None:
         found = [booking for booking in among if booking.uid != turn.memory.last_booking]
     elif found is None and turn.asked is None:
         found = _likely(turn, message, upcoming)
+    elif found and turn.memory.last_done == "listed" and not _PLURAL.search(message.text):
+        found = [booking for booking in found if booking.uid in (turn.memory.shown or ())] or found
     if found:
         draft.booking = found[0].uid if len(found) == 1 else None
         draft.options = [booking.uid for booking in found]
@@ -57,6 +70,8 @@ def _likely(turn: Turn, message: Message, upcoming: list[Booking]) -> list[Booki
     likely = [booking for booking in upcoming if booking.kind in message.text.lower()] or upcoming
     if re.search(r"\b(?:a|one of my|all my) (?:meeting|talk|booking)|\beverything\b", message.text, re.I):
         return likely
+    if not re.search(r"\b(?:it|that)\b", turn.message.text, re.I):
+        likely = titled(likely, turn.message.text) or likely
     shown = turn.memory.shown if turn.memory.last_done == "listed" else None
     return (
         [booking for booking in likely if booking.uid == turn.memory.last_booking]

@@ -15,16 +15,16 @@ from rasa_sdk.executor import CollectingDispatcher
 from ..bookings import Calendar
 from ..memory import Events, Memory
 from ..message import Message
-from .clauses import drop_unserved, park_second_request
+from .clauses import asks_for_change, drop_unserved, park_request_after_yes, park_second_request
 from .draft import Draft, GiveUpError, Question, Turn
-from .interrupting import ASIDES, CHAT, TASKS, interrupts, shrugs, stops
+from .interrupting import ASIDES, CHAT, SURE, TASKS, as_answer, interrupts, shrugs, stops
 from .timing import take_asked_time
 
 BOOKING_FORMS = ("meeting_form", "talk_form")
 UNCHANGED = "All right, I've dropped that. Your calendar is unchanged."
 _DETAILS = {
     "day|date": ("day", "clock"),
-    "time": ("clock",),
+    "time|later|earlier|too (?:late|early)": ("clock",),
     "topic|title|subject|rename": ("title",),
     "people|attendees?|guests?|speakers?|who": ("people",),
     "room|place|where": ("place",),
@@ -110,6 +110,8 @@ class Form(Action, ABC):
             turn.remarks.append(parked.get("lead", ""))
             if "message" in parked:
                 turn.message = Message.from_json(parked["message"])
+                if self.form in BOOKING_FORMS and memory.last_days and turn.message.values("time"):
+                    memory.offered = memory.last_days[:1]  # "and another at 11" is on the same day.
                 return False
             turn.draft = Draft.from_slots(parked["draft"])
             return True
@@ -124,6 +126,9 @@ class Form(Action, ABC):
 
     def step(self, turn: Turn) -> Question | None:
         """Take a message. Returns the next question, or None once the user has agreed."""
+        if turn.asked == "confirmed":
+            park_request_after_yes(turn)
+        turn.message = as_answer(turn, self.intent)
         message, before = turn.message, deepcopy(turn.draft)
         if turn.asked and not self.agrees(turn):
             if stops(turn, self.intent):
@@ -139,6 +144,10 @@ class Form(Action, ABC):
             turn.remarks.append("I can't send messages, links or reminders.")
         if understood or not turn.asked or message.means("resume"):
             return self.ask(turn)
+        if self.agrees(turn) and asks_for_change(turn.message) and not unserved:
+            if forget_named_detail(turn):
+                return self.ask(turn)
+            return Question("correction", "Sorry, I didn't catch the change. What should be different?")
         if self.agrees(turn):
             question = self.ask(turn)  # The time may have passed or been taken meanwhile.
             turn.draft.confirmed = (turn.draft == before and question.slot == "confirmed") or None
@@ -160,7 +169,8 @@ class Form(Action, ABC):
         repeats = (
             repeats and not message.entities and bool(re.search(r"\bit\W*(?:please\W*)?$", message.text))
         )
-        return turn.asked == "confirmed" and (message.is_yes or repeats)
+        asks = message.means("list_meetings", "check_availability", confidence=SURE)
+        return turn.asked == "confirmed" and (message.is_yes or repeats) and not asks
 
     def doubt(self, turn: Turn) -> Question:
         """The user neither agreed to the summary nor corrected it."""

@@ -1,9 +1,11 @@
 """Whether a message in the middle of a form is for the form, ends it, or is for something else."""
 
 import re
+from dataclasses import replace
 
 from ..finding import reference
 from ..message import Message
+from ..subjects import is_phrase, named
 from ..times.reading import mentions_time
 from .choosing import named_bookings
 from .draft import Turn
@@ -22,6 +24,20 @@ SURE, VERY_SURE = 0.5, 0.75
 _STOP = re.compile(r"\W*(?:cancel|stop|quit|never ?mind|forget it)(?: it| that| this)?(?: please)?\W*", re.I)
 _CANCELS_IT = re.compile(r"\b(?:cancel|delete|rid of) it\b", re.I)
 _KINDS = {"schedule_meeting": r"(?<!not a )\bmeeting\b", "book_talk": r"\ba (?:talk|seminar|lecture)\b"}
+
+
+def as_answer(turn: Turn, task: str) -> Message:
+    """A subject can resemble any request, as "travel to Rome" and "cancellation fees" do, and is none."""
+    message = turn.message
+    if not turn.asked or task not in (*BOOKING, *CHANGING) or message.text.endswith("?"):
+        return message
+    if named(message.text) and not message.means(*TASKS, "affirm"):
+        return replace(message, intent="inform")
+    confides = message.means("share_bad_news") and message.text.lower().startswith(("my ", "our "))
+    resembles = message.means(*TASKS, *QUESTIONS, "share_good_news", "share_bad_news") and not confides
+    if turn.asked == "title" and resembles and is_phrase(message.text):
+        return replace(message, intent="inform")
+    return message
 
 
 def stops(turn: Turn, task: str) -> bool:
@@ -67,7 +83,9 @@ def interrupts(turn: Turn, task: str) -> bool:
     if message.means(*BOOKING):
         return bool(re.search(_KINDS[message.intent], message.text, re.I))
     if task in BOOKING:  # "Move it to 4", "remove Ben" and "order pizza" are about the draft.
-        return bool(named_bookings(turn))
+        subject = named(message.text)  # In "it's about the budget review", that is no other booking.
+        rest = replace(turn, message=message.apart_from(*subject)) if subject else turn
+        return bool(named_bookings(rest))
     if task in CHANGING:
         return not (message.means(*CHANGING) or (left_out(turn) and not reference(message)))
     return task == "cancel_meeting" or message.means("cancel_meeting") or bool(message.values("time"))

@@ -10,6 +10,7 @@ from .. import wording
 from ..bookings import Booking, Calendar
 from ..finding import reference
 from ..message import Message
+from ..subjects import named
 from ..times.phrase import TimeError
 from ..times.reading import mentions_time, read_time
 from .choosing import ask_choice, chosen, read_choice, read_other_choice
@@ -28,6 +29,7 @@ _TO = re.compile(
 )
 _DIRECTION = re.compile(r"\b(?:forward|earlier|postpone|delay|extend|shorten)\b", re.I)
 _RENAME = re.compile(r"\b(?:rename|retitle|title|topic|subject)\b.*? to ([^_]+)$", re.I)
+_SHIFTS_INSTEAD = re.compile(r"\b(?:earlier|later|back|forward)\b.*\binstead\b", re.I)
 _QUESTIONS = {"people": "Who should be there?", "title": "What should it be about?", "place": ASK_ROOM.text}
 
 
@@ -36,6 +38,9 @@ class MoveForm(Form):
 
     def read(self, turn: Turn) -> None:
         draft = turn.draft
+        if draft.booking and named(turn.message.text):  # The new title may be like another booking's.
+            self._read_change(turn)
+            return
         which, change = _split(turn.message, turn.now, choosing=turn.asked == "booking")
         if not draft.booking:
             read_choice(turn, which)
@@ -55,7 +60,7 @@ class MoveForm(Form):
     def _read_change(self, turn: Turn) -> None:
         """What the user leaves unsaid stays as it was: "to 4" keeps the day, and "to Monday" the time."""
         draft, message = turn.draft, turn.message
-        if turn.asked == "title" or message.values("topic"):
+        if turn.asked == "title" or message.values("topic") or named(message.text):
             turn = replace(turn, message=read_title(turn, talk=False))
         elif renamed := _RENAME.search(message.text):
             draft.title = renamed[1].strip(" .?!")
@@ -65,11 +70,13 @@ class MoveForm(Form):
         # In "Ben can't make it, move it to 4", Ben still comes.
         if turn.asked or not message.means("move_meeting") or re.search(r"\b(?:add|invite)\b", message.text):
             read_people(turn, suggest=chosen(draft, turn.calendar).kind == "meeting")
+        if _SHIFTS_INSTEAD.search(message.text):  # It counts from the booking, not from what was proposed.
+            draft.start_at(chosen(draft, turn.calendar).start)
         if turn.asked != "place":
             read_when(turn)
 
     def ask(self, turn: Turn) -> Question:
-        editing = (turn.draft.change or {}).get("intent") == "edit_meeting"
+        editing = (turn.draft.change or {}).get("intent") != "move_meeting"
         if question := ask_choice(turn, "change" if editing else "move") or ask_mistyped(turn):
             return question
         draft, old = turn.draft, chosen(turn.draft, turn.calendar)
@@ -88,14 +95,15 @@ class MoveForm(Form):
             return question
         new = _changed(old, draft)
         if new.start == old.start or replace(new, start=old.start, end=old.end) != old:
-            return Question("confirmed", f"That makes it a {wording.in_full(new)}. Shall I change it?")
+            summary = wording.a(wording.in_full(new))
+            return Question("confirmed", f"That makes it {summary}. Shall I change it?")
         change = f"from {wording.when(old)} to {wording.when(new)}"
         return Question("confirmed", f"Shall I move the {wording.name(old)} {change}?")
 
     def submit(self, draft: Draft, calendar: Calendar) -> tuple[str, str]:
         booking = _changed(chosen(draft, calendar), draft)
         calendar.save(booking)
-        return f"Done. It's now a {wording.in_full(booking)}.", booking.uid
+        return f"Done. It's now {wording.a(wording.in_full(booking))}.", booking.uid
 
 
 class MoveBooking(Submit):
@@ -115,7 +123,10 @@ def _changed(booking: Booking, draft: Draft) -> Booking:
 
 def _split(message: Message, now: datetime, *, choosing: bool) -> tuple[Message, Message]:
     """Cut "move Friday's meeting to 4" into the part that says which, and the part that says what changes."""
-    text, span = message.without("topic", "place"), reference(message)
+    text, subject = message.without("topic", "place"), named(message.text)
+    span = reference(message.apart_from(*subject) if subject else message)
+    if span and subject and span[0] < subject[0] < span[1]:
+        span = span[0], subject[0]
     cuts = [match.start() for match in _TO.finditer(text) if mentions_time(text[match.start() :], now)]
     if cuts and message.means("move_meeting") and (not span or span[0] < cuts[-1]):
         # In "from 3 to 4" and "for Friday to Monday", the new time follows "to".

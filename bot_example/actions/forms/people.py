@@ -5,9 +5,15 @@ from dataclasses import replace
 
 from .. import directory, wording
 from ..message import Message
+from ..subjects import PERSONAL
 from .draft import Question, Turn
 
 _NOBODY = re.compile(r"\b(?:no ?-?one|nobody|none|(?:just|only) (?:me|myself)|myself|alone|my own)\W*$", re.I)
+_ALONE = re.compile(
+    rf"\b(?:block|a hold|(?:just|only) (?:for )?me|myself|on my own|as busy|"
+    rf"keep\b.*\b(?:free|clear)|{PERSONAL})\b",
+    re.I,
+)
 _LEAD = re.compile(
     r"^(?:(?:it'?s|it is|it'll be|it will be|the speaker is"
     r"|with|by|invite|just|only|and|also|please|oh|ok|sorry|actually|um)\b[ ,]*)+",
@@ -17,7 +23,11 @@ _SEPARATOR = re.compile(r" *(?:,|&|\+|;|\band\b|\bplus\b) *", re.I)
 _LEFT_OUT = (
     r"\b(?:not|without|remove|drop|uninvite|instead of|rather than|replace|swap|change|take)(?: with)? "
 )
-_ABSENT = r"(?:can['’]?t|cannot|isn['’]?t|won['’]?t|is (?:away|off|ill|sick|out|on leave))"
+_ABSENT = (
+    r"(?: (?:can['’]?t|cannot|isn['’]?t|won['’]?t|doesn['’]?t need|no longer)"
+    r"|(?: is| has|['’]s) (?:away|off|ill|sick|out|on leave|on holiday|not|no longer|(?:dropped|pulled) out)"
+    r"|\b[^.]*\b(?:drop|remove|take|uninvite) (?:him|her))"
+)
 _NAME = r"(?!\w+day\b|Tomorrow|Next|About)[^\W\d_]+"
 _COMPANY = re.compile(rf"\b(?:[Ww]ith|w/) ({_NAME}(?:(?:,? and |, ?| & ){_NAME})*)\b")
 _ADDS = re.compile(r"\b(?:add|also|too|as well|include|join|joining)\b", re.I)
@@ -70,12 +80,19 @@ def read_people(turn: Turn, *, suggest: bool) -> None:
         )
 
 
-def topics_as_people(message: Message) -> Message:
-    """In an answer to "who with?", "the design team" is no topic."""
+def is_alone(turn: Turn) -> bool:
+    """As in "block out Friday morning", which needs no "who with?"."""
+    text = turn.message.text
+    company = re.search(r"\b(?:with|meeting)\b", text, re.I) or directory.people_in(text)
+    return turn.asked != "title" and bool(_ALONE.search(text)) and not company
+
+
+def topics_as_people(message: Message, *, asked: bool) -> Message:
+    """After "with", or in an answer to "who with?", "the design team" is no topic."""
+    lead = r"(?:^|\band |\bwith )" if asked else r"(?<!help )(?<!deal )(?<!do )\bwith "
     entities = (
         replace(entity, kind="person")
-        if entity.kind == "topic"
-        and re.search(r"(?:^|\band |\bwith )(?:the )?$", message.text[: entity.start], re.I)
+        if entity.kind == "topic" and re.search(rf"{lead}(?:the )?$", message.text[: entity.start], re.I)
         else entity
         for entity in message.entities
     )
@@ -110,7 +127,7 @@ def _is_left_out(name: str, text: str) -> bool:
         rest[1]
     ):
         return rest[1].lower() != name.lower()  # "Ben is away, so just Anna"
-    return re.search(rf"{_LEFT_OUT}{name}\b|\b{name} {_ABSENT}\b", text, re.I) is not None
+    return re.search(rf"{_LEFT_OUT}{name}\b|\b{name}{_ABSENT}\b", text, re.I) is not None
 
 
 def _names(turn: Turn) -> list[str]:

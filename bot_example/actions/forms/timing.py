@@ -1,6 +1,7 @@
 """The steps that settle a draft's day and time."""
 
 import re
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from .. import wording
@@ -8,11 +9,14 @@ from ..availability import gaps
 from ..ordinals import picked
 from ..times.clocks import WORKING_DAY, Window
 from ..times.phrase import TimeError
-from ..times.reading import When, read_time
+from ..times.reading import When, mentions_time, read_time
 from .draft import Draft, Question, Turn
+from .repeating import SAME_TIME
 
 SHORTEST, LONGEST = timedelta(minutes=5), timedelta(hours=12)
 _HOUR = re.compile(r"\W*(?:(?:no|yes|ok|actually|maybe)\W+)*\d\d?(?: please| instead| then)?\W*", re.I)
+_WHOLE = re.compile(r"\b(?:block|keep|mark|whole|all|off|out of)\b", re.I)  # "block out Friday morning"
+_ONWARDS = re.compile(r"\b(?:onwards?|rest of the (?:day|afternoon))\b", re.I)
 _REPEATING = re.compile(r"\b(?:every|each|weekly|daily|monthly|recurring)\b", re.I)
 
 
@@ -33,7 +37,7 @@ def read_when(turn: Turn) -> None:
     try:
         when = read_time(text, turn.now, known, bare=answers or bool(_HOUR.fullmatch(text)))
         _follow_offer(turn, when)
-        _apply(turn, when)
+        _apply(turn, _resolved(when, turn.draft, text))
     except TimeError as error:
         turn.remarks.append(str(error))
         if turn.asked != "clock":
@@ -67,10 +71,13 @@ def ask_when(turn: Turn) -> Question | None:
 
 
 def take_asked_time(turn: Turn) -> None:
-    """Asked in a form, "am I free at 9?" proposes 9 if the user is."""
+    """Asked in a form, "am I free at 9?" proposes 9 if the user is, and "what's on Friday?" offers Friday."""
     offered = turn.memory.offered or []
     if turn.message.means("check_availability") and len(offered) == 1 and "T" in offered[0]:
         _take(turn.draft, offered[0])
+    looked = turn.message.means("list_meetings") and mentions_time(turn.message.text, turn.now)
+    if looked and not turn.draft.day and (days := turn.memory.days) and days[0] == days[1]:
+        turn.memory.offered = [days[0].isoformat()]
 
 
 def _take(draft: Draft, offer: str) -> None:
@@ -113,6 +120,35 @@ def _apply(turn: Turn, when: When) -> None:
         _fit_in(turn, when.part)
     if when.shift and draft.day and draft.clock:
         draft.start_at(draft.start + when.shift)
+
+
+def _resolved(when: When, draft: Draft, text: str) -> When:
+    """Settle the parts that depend on the draft."""
+    whole = _WHOLE.search(text) and not (draft.people or when.clock or when.duration)
+    if whole and when.part and when.part != WORKING_DAY:
+        when = replace(when, clock=when.part[0], duration=_between(*when.part))
+    if when.clock and not draft.people and _WHOLE.search(text) and _ONWARDS.search(text):
+        when = replace(when, end=WORKING_DAY[1])
+    if draft.day and when.days and (when.days[1] - when.days[0]).days == 6 and SAME_TIME.search(text):
+        old = date.fromisoformat(draft.day)  # "Same time next week" keeps the weekday too.
+        new = when.days[0] + timedelta(days=(old - when.days[0]).days % 7)
+        when = replace(when, days=(new + timedelta(weeks=new == old),) * 2)
+    if when.shift and when.shift % timedelta(days=1):
+        stated = when.clock is not None and f"{when.clock:%H:%M}" != draft.clock
+    else:
+        stated = when.days is not None and when.days != draft.days
+    if stated:  # "15 minutes earlier, at 1:45" says the same thing twice.
+        when = replace(when, shift=None)
+    if when.duration and when.clock:
+        when = replace(when, stretch=None)
+    start = when.clock or (time.fromisoformat(draft.clock) if draft.clock else None)
+    if when.end and start:
+        when = replace(when, duration=_between(start, when.end), stretch=None)
+    return when
+
+
+def _between(start: time, end: time) -> timedelta:
+    return datetime.combine(date.min, end) - datetime.combine(date.min, start)
 
 
 def _fit_in(turn: Turn, part: Window) -> None:

@@ -21,7 +21,7 @@ PARTS_OF_DAY: dict[str, Window] = {
 FIRST_MORNING_HOUR = 8
 
 _NOT_A_COUNT = r"(?![:./]?\d| (?:people|persons|guests|of us|min|hour|hr|day|week))"
-_LEAD = r"(?:at|for|to|by|from|around|about|say|make (?:it|that)|the|my|@) ?"
+_LEAD = r"(?:at|for|to|by|from|around|about|say|do|try|make (?:it|that)|the|my|@) ?"
 _NAMED = {"noon": "12:00 pm", "midday": "12:00 pm", "midnight": "12:00 am"}
 
 
@@ -32,6 +32,18 @@ def _clock(name: str = "") -> str:
 def read_part_of_day(phrase: Phrase) -> Window | None:
     phrase.take("good (?:morning|afternoon|evening)|^morning[,!]")
     return next((window for words, window in PARTS_OF_DAY.items() if phrase.take(words)), None)
+
+
+def read_end(phrase: Phrase) -> time | None:
+    """As in "finish at 4" or "extend it to 4:30"."""
+    lead = (
+        r"(?:ends?|ending|finish(?:es|ing)?) (?:it )?(?:at|by)|(?:runs?|extend) (?:it |_+ )?(?:to|until|till)"
+    )
+    if not re.search(lead, phrase.rest):
+        return None
+    _spell_out(phrase)
+    match = phrase.take(rf"(?:{lead}) {_clock()}{_NOT_A_COUNT}")
+    return _time(match["hour"], match["minute"], match["half"], None) if match else None
 
 
 def read_clock(phrase: Phrase, part: Window | None, *, bare: bool) -> tuple[time | None, time | None]:
@@ -67,6 +79,7 @@ def _spell_out(phrase: Phrase) -> None:
         return f"{(hour - 1) or 12}:{60 - minutes:02}" if match[2] == "to" else f"{hour}:{minutes:02}"
 
     text = re.sub(r"\b(?:12 )?(noon|midday|midnight)\b", lambda match: _NAMED[match[1]], phrase.rest)
+    text = re.sub(r"\b(?:all|whole|full|entire)[- ]day\b", "{:%H:%M}-{:%H:%M}".format(*WORKING_DAY), text)
     # "10 to 4" is 3:50, but "10 to 11" and "from 10 to 4" are spans.
     before = r"(?<!from )(?:20|25|10(?= to [3-9]\b(?! ?[ap]m))|5(?= to [1-5]\b))"
     amount = rf"half|quarter|[1-5]?\d(?= past| minutes)|{before}"

@@ -31,6 +31,9 @@ _COUNT = r"(?P<count>\d{1,3}|an?|a couple of) (?P<unit>day|week|fortnight|month)
 def read_days(phrase: Phrase, today: date, known: Days | None = None) -> Days | None:
     """``known`` is the day or week under discussion, which a bare "Tuesday" or "the 5th" stays close to."""
     phrase.rest = re.sub(r"\b(?:tomm?orr?ow|tmrw?|tomoz)\b", "tomorrow", phrase.rest)
+    if phrase.take("week,? (?:starting|beginning|commencing)|w/c") and (first := read_days(phrase, today)):
+        return first[0], first[0] + timedelta(days=6)
+    phrase.rest = _plain_weeks(phrase.rest, today)
     offset = phrase.take(rf"in {_COUNT}(?: time)?") or phrase.take(
         rf"{_COUNT} (?:from|on|after|before)(?: now)?"
     )
@@ -52,6 +55,16 @@ def read_days(phrase: Phrase, today: date, known: Days | None = None) -> Days | 
         near = days or (None if weekday["which"] or weekday["week"] or offset else known)
         days = _only(_named_weekday(weekday, today, near))
     return _only((days[0] if days else today) + _length(offset)) if offset else days
+
+
+def _plain_weeks(text: str, today: date) -> str:
+    """At a weekend the working week is over, so "this week" and "next week" are both the coming one."""
+    own = r"\b(?:(?:this|the) (?:up)?coming week|the week ahead|(?:this|the|my) week)\b(?! of| after)"
+    if "next week" in text:  # "what's my week like next week?"
+        return re.sub(r"\b(?:the|my) week\b(?! of| after)", "it", text)
+    if today.weekday() >= SATURDAY:
+        return re.sub(own, "next week", re.sub(r"\brest of (?=the week|this week|my week)", "", text))
+    return re.sub(r"\b(?:(?:this|the) (?:up)?coming week|the week ahead)\b", "the next 7 days", text)
 
 
 def _only(day: date) -> Days:
@@ -98,12 +111,9 @@ def _read_named(phrase: Phrase, today: date) -> Days | None:
     phrase.rest = re.sub(
         r"(?<=day )of th(?:e|is) month", f"of {MONTHS[today.month - 1].lower()}", phrase.rest
     )
-    reference = today
-    if today.weekday() >= SATURDAY and re.search(r"\b(?:this|the|my) week\b(?! of)", phrase.rest):
-        reference = _week_of(today)[1] + timedelta(days=1)  # The working week is over.
     text = re.sub(r"\bat \d\d?\b", lambda hour: "_" * len(hour[0]), phrase.rest)  # as in "at 3 March 5"
     next_year = phrase.take("next year")
-    found = list(mentions(text.replace("next year", ""), reference))
+    found = list(mentions(text.replace("next year", ""), today))
     if not found:
         return None
     mention = max(found, key=lambda mention: len(mention.text))

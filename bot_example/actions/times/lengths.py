@@ -5,7 +5,16 @@ from datetime import timedelta
 
 from .phrase import Phrase
 
-_MINUTES = {"min": 1, "hou": 60, "hr": 60, "day": 24 * 60, "wee": 7 * 24 * 60, "for": 14 * 24 * 60}
+_MINUTES = {
+    "m": 1,
+    "h": 60,
+    "min": 1,
+    "hou": 60,
+    "hr": 60,
+    "day": 24 * 60,
+    "wee": 7 * 24 * 60,
+    "for": 14 * 24 * 60,
+}
 _WORDS = {
     "a": 1,
     "an": 1,
@@ -16,9 +25,10 @@ _WORDS = {
     "quarter of an": 0.25,
 }
 _COUNT = r"(?P<count>\d{1,3}(?:\.\d+)?|half an?|half|a couple of|quarter of an|an?)(?P<and> and a half)?"
+_FULL = "(?:(?:full|whole|good|solid|more|extra) )?"
 _TAIL = r"s?(?P<half> and a half)?(?: (?:and )?(?P<minutes>\d\d?) ?min(?:ute)?s?)?"
-_SHORT = rf"{_COUNT}[ -]?(?P<unit>min(?:ute)?|hour|hr)(?!s? (?:past|to \d)){_TAIL}"
-_ANY = rf"{_COUNT}[ -]?(?P<unit>min(?:ute)?|hour|hr|day|week|fortnight){_TAIL}"
+_SHORT = rf"{_COUNT}[ -]?{_FULL}(?P<unit>min(?:ute)?|hour|hr|(?<=\d)[hm])(?!s? (?:past|to \d)){_TAIL}"
+_ANY = rf"{_COUNT}[ -]?{_FULL}(?P<unit>min(?:ute)?|hour|hr|day|week|fortnight){_TAIL}"
 
 
 def read_wait(phrase: Phrase) -> timedelta | None:
@@ -28,6 +38,7 @@ def read_wait(phrase: Phrase) -> timedelta | None:
 
 
 def read_duration(phrase: Phrase) -> timedelta | None:
+    phrase.rest = re.sub(r"\bthe (?:full|whole) hour", "an hour", phrase.rest)
     match = phrase.take(_SHORT)
     return _length(match) if match else None
 
@@ -46,7 +57,10 @@ def read_shift(phrase: Phrase) -> timedelta | None:
 def read_stretch(phrase: Phrase) -> timedelta | None:
     """As in "half an hour longer" or "shorten it by 15 minutes"."""
     shorter = re.search(r"\bshorte[nr]\b", phrase.rest)
-    match = phrase.take(rf"{_SHORT} (?:longer|shorter)")
+    phrase.rest = re.sub(r"\b(another|extra) hour", r"\1 1 hour", phrase.rest)
+    match = phrase.take(rf"{_SHORT} (?:longer|shorter|more)")
+    if not match and not re.search(r"\b(?:with|back|later|book|push)\b", phrase.rest):
+        match = phrase.take(rf"(?:another |extra |(?=\d+ more)){_SHORT}")
     if not match and re.search(r"\b(?:extend|lengthen|shorten)\b", phrase.rest):
         match = phrase.take(rf"by {_SHORT}")
     return _length(match) * (-1 if shorter else 1) if match else None

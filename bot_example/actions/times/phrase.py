@@ -42,7 +42,7 @@ def with_digits(text: str) -> str:
         suffix = {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < value < 20 else value % 10, "th")
         return f"{value}{suffix * ordinal}"
 
-    text = re.sub(r"\b(?:one|1)[- ](?:to|on)[- ](?:one|1)\b|\b1:1\b", "meeting", text, flags=re.I)
+    text = re.sub(r"\b(?:one|1)[- ](?:to|on)[- ](?:one|1)\b|\b1:1\b|\b1-2-1\b", "meeting", text, flags=re.I)
     text = " ".join(text.lower().replace("’", "'").replace("–", "-").split())
     return _NUMBER.sub(digits, _PRONOUN.sub(r"\1", text))
 

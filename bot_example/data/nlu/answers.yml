@@ -101,6 +101,19 @@ nlu:
       - that's better
       - ok that's good now
       - [11](time) is fine, book it
+      - yeah, him
+      - yes that's her
+      - that's the one, cheers
+      - looks great, put it in
+      - yep, all good, ta
+      - go on then
+      - yes, get rid of it
+      - ok that'll have to do
+      - fine, take the next free one
+      - yes, and make it [a full hour](time)
+      - yep, and add [Laura](person) as well
+      - sure, but only [20 minutes](time)
+      - yes, and put it in [Noether](place)
   - intent: deny
     examples: |
       - no
@@ -158,6 +171,10 @@ nlu:
       - I haven't decided on a title yet
       - we don't have a title
       - no particular subject
+      - no, a different person
+      - no, she's from outside the company
+      - leave the subject blank
+      - no, that one stays
   - intent: stop
     examples: |
       - stop
@@ -554,6 +571,55 @@ nlu:
       - the [morning](time) one
       - let's do [4](time)
       - it's to discuss [the renewal of our lease](topic)
+      - oh wait, she's away [on Monday](time), make it [Tuesday](time)
+      - ah, he can't do [mornings](time), try [3pm](time)
+      - my mistake, I meant [Friday](time)
+      - hang on, I've got the school run then, say [10](time)
+      - [2ish](time), [20 minutes](time) is enough
+      - [11](time), and it only needs [15 mins](time)
+      - straight after the [design review](topic) then
+      - just before my meeting with [Ben](person)
+      - after the [standup](topic) please
+      - [4](time) then
+      - [Friday](time) it is then
+      - [all day](time)
+      - [the whole afternoon](time)
+      - it should finish [at 4:30](time)
+      - give it [another half hour](time)
+      - it needs to be [an hour](time) long
+      - no, [half an hour earlier](time), [9:30 to 10:30](time)
+      - no, I mean [this coming week](time)
+      - I meant [the week starting the 11th](time)
+      - it's about [the office move](topic), not [parking](topic)
+      - not [sales](topic), [supplier contracts](topic)
+      - no, the subject should be [team objectives](topic)
+      - put it down as [client prep](topic)
+      - name it [Roadmap Q2](topic)
+      - wrong subject, it's [the pay review](topic)
+      - [travel to Manchester](topic)
+      - [flights for the sales trip](topic)
+      - [expenses](topic)
+      - [the printer contract](topic)
+      - [hotel options for the conference](topic)
+      - [redundancies](topic)
+      - [the outage](topic)
+      - [annual leave](topic)
+      - [password policy](topic)
+      - [dentist](topic)
+      - [writing the report](topic)
+      - just [a general chat](topic)
+      - nothing special, [our usual 1:1](topic)
+      - nobody, it's only me
+      - no one else, I just need the time
+      - I'm on my own
+      - [Tom's](person) out, [Grace](person) is coming instead
+      - it's on [Teams](place)
+      - [12:15](time) please
+      - that's too early
+      - a little later if possible
+      - [7](headcount), one of them [vegan](cuisine)
+      - [targets for next quarter](topic)
+      - [what to do about the backlog](topic)
   - lookup: person
     examples: |
       - Aisha

@@ -208,6 +208,46 @@ nlu:
       - now one with [Kenji](person), [Friday at 9](time), on [the new logo](topic)
       - get [Ivan](person) in [on Monday](time) to review [the test plan](topic)
       - cancel that, I want to book a meeting instead
+      - block out [Thursday 2 to 5](time) for [report writing](topic)
+      - ok. block off [Monday morning](time) for [travel](topic) then
+      - can you block [an hour](time) [tomorrow](time) for [interview prep](topic)
+      - keep [Friday afternoon](time) free for [admin](topic)
+      - mark me as busy [on Tuesday from 3 to 4](time)
+      - I need [two hours](time) to myself [on Wednesday](time) for [the board slides](topic)
+      - put me down as [out of office](topic) [all day Friday](time)
+      - I've got [the dentist](topic) [on Monday at 8:30](time), put it in my calendar
+      - add [doctor's appointment](topic) [Thursday 4pm](time)
+      - hold [12 to 1](time) [tomorrow](time) for [lunch](topic)
+      - pop [gym](topic) in the diary [at 6](time)
+      - block my calendar [tomorrow afternoon](time)
+      - fair enough, just block [9 to 12](time) for [the train to Leeds](topic)
+      - reserve some [focus time](topic) [Tuesday morning](time)
+      - busy week here! squeeze in a catch-up with [Jo](person) [on Monday at 11](time)
+      - need a 1:1 with [Grace](person) [thursday](time), [30m](time)
+      - chuck a quick check-in with [Raj](person) in for [Wednesday 9:15](time)
+      - Need a [pipeline review](topic) with [Laura](person) and [Steve](person) [Monday 3pm](time), [45 mins](time)
+      - set up a follow-up with [Ben](person) [next Thursday](time) re [the invoice](topic)
+      - [team lunch](topic) [Friday 12:30](time) with [Mei](person), [Ivan](person) and [Noah](person)
+      - I'm interviewing [Paul Reed](person) [on Tuesday at 2](time), can you add it
+      - send [Anna](person) a meeting invite for [tomorrow at 10](time) about [the forecast](topic)
+      - can I grab [20 minutes](time) with [Priya](person) [first thing Monday](time)?
+      - lunch with [George](person) [on Thursday](time)
+      - [Monday](time), coffee with [Aisha](person)
+      - drinks with [the sales team](person) [Friday at 5](time)
+      - call with [the auditors](person) [Wednesday 11am](time)
+      - I'm off [next Monday](time), block [the whole day](time)
+      - I'm on [annual leave](topic) [on the 22nd](time), can you block it out?
+      - I'm at [a training course](topic) [all day Thursday](time), so mark that as busy
+      - I need [an hour](time) of [prep time](topic) [on Monday afternoon](time)
+      - I want [90 minutes](time) of [deep work](topic) [tomorrow](time)
+      - book the same again [next week](time)
+      - set up another one with the same people, same time [on Friday](time)
+      - [Ivan](person) wants a word [on Tuesday](time) about [the rota](topic)
+      - I'm [working from home](topic) [on Friday](time), put that in the calendar
+      - note that I'm at [the Leeds office](topic) [all day Tuesday](time)
+      - our new hire [Zara](person) starts [on Monday](time), book a [welcome](topic) session with her [at 10](time)
+      - block [Wednesday morning](time)
+      - put a hold on [Thursday 3-4](time)
   - intent: book_talk
     examples: |
       - book a talk
@@ -432,6 +472,13 @@ nlu:
       - can you read those back to me?
       - which room is it in?
       - what room did we book for that?
+      - how's [next week](time) shaping up?
+      - what's [the week ahead](time) like for me
+      - show me [the week commencing 18 January](time)
+      - what time do I start [on Monday](time)?
+      - is [Thursday](time) a heavy day?
+      - remind me when [the dentist](topic) is
+      - is there anything on [Monday morning](time)?
   - intent: move_meeting
     examples: |
       - move a meeting
@@ -516,6 +563,13 @@ nlu:
       - could it be a bit later?
       - make that meeting later in the day
       - can it go on another day?
+      - push [lunch](topic) back [half an hour](time)
+      - move [the dentist](topic) to [Thursday](time)
+      - my 1:1 with [Ben](person) needs to go to [Friday](time), same time
+      - [Laura's](person) stuck on a train, can we start the [standup](topic) [15 minutes later](time)?
+      - shift my [focus time](topic) to [the afternoon](time)
+      - the client wants to do [Wednesday at 2](time) instead, can you update the [demo](topic)?
+      - move it to the same time [next week](time)
   - intent: cancel_meeting
     examples: |
       - cancel a meeting
@@ -595,6 +649,16 @@ nlu:
       - take that off my calendar
       - cancel the second
       - cancel the [Tuesday](time) meeting and move the talk to [Friday](time)
+      - my 1:1 with [Laura](person) isn't happening, take it out
+      - [the dentist](topic) rang to cancel, so remove that
+      - free up [Thursday afternoon](time)
+      - unblock [Friday morning](time)
+      - I don't need the [travel](topic) block any more
+      - let's skip the [standup](topic) [tomorrow](time)
+      - argh, I've just realised I'm away then. Cancel that meeting
+      - [Anna's](person) ill, so [tomorrow's](time) catch-up is cancelled
+      - the client has called off [Wednesday's](time) [demo](topic)
+      - [Friday's](time) [retro](topic) isn't going ahead
   - intent: check_availability
     examples: |
       - am I free [on Friday](time)?
@@ -642,6 +706,9 @@ nlu:
       - what else is free [on Monday](time)?
       - ah right. Which other slots are open that day?
       - what are my other options [on Wednesday](time)?
+      - where could I fit [45 minutes](time) [on Tuesday](time)?
+      - any gaps [after lunch](time) [tomorrow](time)?
+      - which day [next week](time) has [two hours](time) clear?
   - intent: edit_meeting
     examples: |
       - add [Ben](person) to the meeting
@@ -690,6 +757,22 @@ nlu:
       - put it in [Ramanujan](place)
       - hold it in [the Euler Room](place)
       - let's have that one in [Gauss](place)
+      - [Noah](person) can't make the [design review](topic), [Kate's](person) going instead
+      - [Grace](person) is joining the [kickoff](topic) too
+      - loop [Priya](person) in on the [budget](topic) meeting
+      - the [planning](topic) meeting needs to be [a full hour](time)
+      - cut the catch-up with [Ben](person) down to [15 minutes](time)
+      - let the [workshop](topic) run until [5](time)
+      - we'll need [another 30 minutes](time) for the [retro](topic)
+      - make [tomorrow's](time) 1:1 a [Teams](place) call
+      - call the [Monday](time) meeting [client prep](topic) instead
+      - actually [Mei's](person) on holiday, drop her
+      - [Daniel](person) doesn't need to be at the [standup](topic)
+      - my [Thursday](time) meeting with [Noah](person) is really about [overtime](topic)
+      - hang on, change the subject to [supplier costs](topic)
+      - that meeting has the wrong title, it should be [launch checklist](topic)
+      - can you change what it's about?
+      - make it finish [at 3](time)
   - intent: undo
     examples: |
       - undo

@@ -27,6 +27,9 @@ nlu:
       - morning, how are things?
       - hey, how's it going?
       - hi there, hope you're well
+      - morning! good weekend?
+      - hi, how's your day been?
+      - happy new year!
   - intent: goodbye
     examples: |
       - bye
