@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 from weakref import WeakValueDictionary
@@ -60,7 +61,14 @@ class PretrainedEncoder:
 
             logging.set_verbosity_error()
             logging.disable_progress_bar()
-            self._model = SentenceTransformer(name, revision=revision, device=device)
+            load = partial(SentenceTransformer, name, revision=revision, device=device)
+            try:
+                # A stored style names its revision, so the hub has nothing to add to a cached copy.
+                self._model = load(local_files_only=revision is not None)
+            except Exception:
+                if revision is None:
+                    raise
+                self._model = load()
         except Exception as error:  # the hub, the tokeniser and the weights each raise their own kinds
             cause = str(error).strip().partition("\n")[0]
             raise EncoderError(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from rasa_s2stemp.config import ReplySettings
 from rasa_s2stemp.models.reading import DETERMINERS, Reading
@@ -13,12 +14,17 @@ from rasa_s2stemp.reply.screen import Screen
 from rasa_s2stemp.reply.word import was_made, wordings
 from rasa_s2stemp.text.tokens import tokenize
 
+
+class Caution(NamedTuple):
+    threshold: float  # the score under which a style declines, unless its author sets another
+    margin: float  # how far under the safest move's chance of being sensible the chosen one's may be
+
+
 # docs/quality.md says how these were set.
-THRESHOLDS = {
-    "en": {"question": 0.7, "positive": 0.7, "sympathy": 0.7},
-    "zh": {"question": 0.7, "positive": 0.7, "sympathy": 0.7},
+CAUTION = {
+    "en": {"question": Caution(0.7, 0.1), "positive": Caution(0.7, 0.05), "sympathy": Caution(0.7, 0.05)},
+    "zh": {"question": Caution(0.7, 0.05), "positive": Caution(0.7, 0.05), "sympathy": Caution(0.7, 0.05)},
 }
-_AS_SAFE = 0.05  # how far under the safest move's chance of being sensible a specific one's may be
 _COVERED = 0.3
 _GENERIC_WORTH = 0.75  # on the scale of ``score``, where a specific reply is worth 1
 _CANDIDATES = 12
@@ -28,9 +34,8 @@ _LONGEST_AUTHORED = 400
 class Chooser:
     def __init__(self, check: str, settings: ReplySettings, screen: Screen) -> None:
         self._screen, self._blocked = screen, BlockList(settings.blocked_words)
-        self._threshold = (
-            THRESHOLDS[screen.language][check] if settings.threshold is None else settings.threshold
-        )
+        usual, self._margin = CAUTION[screen.language][check]
+        self._threshold = usual if settings.threshold is None else settings.threshold
         moves = enumerate(builtin_moves(screen.language)[name] for name in screen.reader.moves)
         self._moves = {number: move for number, move in moves if move.style == check}
 
@@ -47,7 +52,7 @@ class Chooser:
                 candidate = replace(candidate, dropped="repeat")
             elif covered is not None and covered[number] >= _COVERED:
                 candidate = replace(candidate, dropped="already_said")
-            elif sensible < (safest := safest or sensible) - _AS_SAFE:
+            elif sensible < (safest := safest or sensible) - self._margin:
                 candidate = replace(candidate, dropped="less_safe")
             candidates.append(candidate)
         return best_of(candidates, self._threshold)

@@ -7,9 +7,11 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
+from rasa_s2stemp import Responder
 from rasa_s2stemp.cli.main import main
 from tests.nlg.helpers import Client, eventually, nlg_request, styled, write_archive
 from tests.toy import MESSAGES
@@ -102,6 +104,23 @@ def test_without_the_reader_nothing_is_styled_and_health_says_why(launch, tmp_pa
     eventually(lambda: "Can't load the reader" in client.health()["problems"][0], seconds=120)
     reply = client.ask("utter_hi", MESSAGES[0])
     assert (reply["text"], reply["s2stemp_result"]["reason"]) == ("Hi.", "missing_encoder")
+
+
+def test_a_hub_that_never_answers_delays_no_authored_response_and_no_cached_model(launch, tmp_path):
+    stored = Path(__file__).parents[1] / "store/formats/1/english"
+    Responder.load(stored)  # fills the caches
+    (tmp_path / "domain.yml").write_text(json.dumps({"responses": {"utter_hi": styled("Hi.", "english")}}))
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}"}
+        arguments = ("--model", str(stored), "--domain", "domain.yml")
+        _, cached = launch(*arguments, **hub)
+        eventually(lambda: cached.health()["styles"], seconds=120)
+        silent.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            silent.accept()
+        _, uncached = launch(*arguments, **hub, HF_HOME=str(tmp_path / "empty"))
+        reply = uncached.ask("utter_hi", MESSAGES[0])
+        assert (reply["text"], reply["s2stemp_result"]["reason"]) == ("Hi.", "loading")
 
 
 def test_sigterm_while_the_styles_load_leaves_no_folder_behind(launch, tmp_path, trained_dir):
