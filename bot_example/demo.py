@@ -74,11 +74,10 @@ def free_ports(count: int) -> list[int]:
 def wait_for(url: str, process: "subprocess.Popen[bytes]", log: Path) -> None:
     deadline = time.monotonic() + START_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
-        try:
-            HTTP.open(url, timeout=5).close()
-            return
-        except OSError:
-            time.sleep(0.5)
+        with suppress(OSError), HTTP.open(url, timeout=5) as response:
+            if b"still loading" not in response.read():  # The NLG server answers before its styles are ready.
+                return
+        time.sleep(0.5)
     sys.exit(f"A server didn't start. The end of {log}:\n{log.read_text(errors='replace')[-2000:]}")
 
 

@@ -47,6 +47,7 @@ slots:
   offered: {type: any, mappings: [{type: custom}]}
   last_change: {type: any, mappings: [{type: custom}]}
   parked: {type: any, mappings: [{type: custom}]}
+  stalls: {type: any, mappings: [{type: custom}]}
   # The forms' validation actions fill these and ask for them. See actions/forms/draft.py.
   booking: {type: any, mappings: [{type: custom}]}
   options: {type: any, mappings: [{type: custom}]}
@@ -113,7 +114,7 @@ responses:
         - order Thai food for 6
         - export my calendar
   utter_default:
-    - text: I'm sorry, I can't help with that. I can only book, change, cancel and list your meetings and talks.
+    - text: I'm sorry, I can't help with that. I can book, change, cancel and list your meetings and talks, and note catering for them.
   utter_unsure:
     - text: I'm sorry, I'm not sure that I understood. If it's about your calendar, please put it another way.
 

@@ -45,10 +45,12 @@ class ListMeetings(Action):
         found = matching(bookings, message, when)
         shown = bookings if found is None else found
         shown = [choice] if (choice := picked(shown, message.text)) else shown
+        dated = not when.days or when.days[0] != when.days[1]
         if shown:
-            dispatcher.utter_message(text=f"In your calendar{period}:\n{wording.agenda(shown)}")
+            dispatcher.utter_message(text=f"In your calendar{period}:\n{wording.agenda(shown, dated=dated)}")
         elif bookings:
-            dispatcher.utter_message(text=f"I can't see that{period}. You have:\n{wording.agenda(bookings)}")
+            agenda = wording.agenda(bookings, dated=dated)
+            dispatcher.utter_message(text=f"I can't see that{period}. You have:\n{agenda}")
         else:
             dispatcher.utter_message(text=f"You have nothing booked{period}.")
         memory.last_done, memory.offered = "listed", None

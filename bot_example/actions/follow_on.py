@@ -13,16 +13,21 @@ from rasa_sdk.executor import CollectingDispatcher
 
 from .agenda import ListMeetings
 from .availability import CheckAvailability
+from .bookings import Calendar
 from .finding import reference
+from .forms.repeating import wants_copy
 from .memory import Events, Memory
 from .message import Message
 from .ordinals import position
 from .subjects import named
 from .times.reading import mentions_time
-from .undo import Undo
+from .undo import Undo, just_cancelled
 
 _TAKES_BACK = re.compile(
     r"\b(?:cancel|delete|rid of|scrap|scratch|drop|changed my mind|don['’]?t (?:book|need))\b", re.I
+)
+_CALLED_OFF = re.compile(
+    r"(?:n['’]?t|\bnot|\bno longer) (?:be )?(?:happen\w*|go(?:ing)? ahead|needed)\b|\bcalled off\b", re.I
 )
 _ASKS_AGAIN = re.compile(r"\W*(?:ok\W+)?(?:and|or|what about|how about)\b", re.I)
 _AMENDS = re.compile(r"\b(?:actually|add|invite|too|as well|instead|not|sorry|meant|it|that)\b", re.I)
@@ -42,6 +47,11 @@ def next_step(message: Message, memory: Memory, now: datetime) -> Action | str:
         )
     if message.means("resume"):
         return "Nothing is waiting on you. I'm here when you need me."
+    if _CALLED_OFF.search(message.text) and (reference(message) or memory.last_booking):
+        return "cancel_form"
+    rebooks = timed and done == "changed" and just_cancelled(memory, Calendar())
+    if rebooks or (wants_copy(message) and memory.last_booking):
+        return "meeting_form"
     picks = position(message.text, bare=True) is not None
     if done in _READERS and timed and _ASKS_AGAIN.match(message.text):
         return _READERS[done]

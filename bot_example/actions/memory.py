@@ -29,6 +29,7 @@ class Memory:
     offered: list[str] | None = None  # the free times just offered, or a date if no time stood out
     last_change: dict[str, Any] | None = None  # see undo.py
     parked: dict[str, Any] | None = None  # a form and its draft, to go on with after this form
+    stalls: int | None = None  # how many messages in a row have got the form no further
 
     @classmethod
     def of(cls, tracker: Tracker) -> "Memory":

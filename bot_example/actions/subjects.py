@@ -14,8 +14,14 @@ PERSONAL = (
     "working from home|wfh|gym|school run|lunch break|(?:dentist|doctor)(?:['’]?s)?(?: appointment)?"
 )
 _MEALS = "lunch|coffee|dinner|drinks|breakfast"
+_CALL = r"(?!(?:quick|short|brief|new|phone|video|zoom|teams|conference|min\w*|hour)\b)[a-z]+ call"
+_KIND = re.compile(
+    r"\b(?:it['’]?s|(?:it|this) is|make it|should be|meant|no,)(?: just| actually| really)? (?:an?|our) "
+    rf"((?:(?!min|hour)[a-z]+ )?(?:{OCCASIONS}|{_MEALS})|{_CALL})(?= ?[,.;!]| (?:not|with|instead)\b|$)",
+    re.I,
+)
 _OCCASION = re.compile(
-    rf"\b(?:an?|our|my) (?:quick |short |brief )?((?:(?!min|hour)[a-z]+ )?(?:{OCCASIONS}))\b"
+    rf"\b(?:an?|our|my) (?:quick |short |brief )?((?:(?!min|hour)[a-z]+ )?(?:{OCCASIONS})|{_CALL})\b"
     rf"|\b((?:{OCCASIONS})\b(?! the| our| my)|team (?:{_MEALS})|(?:{PERSONAL})\b(?! (?-i:[A-Z])(?!\w+day))"
     rf"|(?<!after )(?<!before )(?:{_MEALS})(?= with| meeting))",
     re.I,
@@ -40,7 +46,7 @@ _NAME_END = re.compile(rf"{CLAUSE_END.pattern}| (?:not|instead|rather than)\b|$"
 _SMALL_WORDS = re.compile(
     r"\b(?:oh|no|nope|hm+|um|er|ah|ugh|oops|right|so|ok|okay|well|hang|hold|on|and|but|with|at|in|for|to|an?|"
     r"the|it|its|that|s|is|be|should|please|yes|yeah|then|though|just|maybe|thanks|great|fine|perfect|i|mean|"
-    r"meant|actually|wait|sorry|instead|make|change|not|too|as|also|add|invite|can|we)\b",
+    r"meant|actually|wait|sorry|instead|make|change|not|too|as|also|add|invite|can|we|new|another|quick|again|same)\b",
     re.I,
 )
 _SENTENCE = re.compile(
@@ -52,12 +58,13 @@ _SENTENCE = re.compile(
 
 
 def named(text: str) -> tuple[int, int] | None:
-    """Where the subject is in "call it X", "it's about X, not Y" or "the subject should be X"."""
+    """Where the subject is in "call it X", "it's about X, not Y" or "it's a 1:1"."""
     for naming in _NAMING.finditer(text):
         end = _NAME_END.search(text, naming.end())
         if end and has_content(text[naming.end() : end.start()]):
             return naming.end(), end.start()
-    return None
+    kind = _KIND.search(text)
+    return kind.span(1) if kind else None
 
 
 def occasion_in(text: str) -> str | None:

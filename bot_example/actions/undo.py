@@ -23,6 +23,12 @@ def difference(before: Sequence[Booking], after: Sequence[Booking]) -> dict[str,
     return {"old": old, "new": list({booking.uid for booking in after} - {booking.uid for booking in before})}
 
 
+def just_cancelled(memory: Memory, calendar: Calendar) -> Booking | None:
+    """The booking that the last change removed, if it removed just one."""
+    old = (memory.last_change or {}).get("old", [])
+    return _booking(old[0]) if len(old) == 1 and not calendar.get(old[0]["uid"]) else None
+
+
 class Undo(Action):
     def name(self) -> str:
         return "action_undo"

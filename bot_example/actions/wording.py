@@ -31,6 +31,10 @@ def when(booking: Booking) -> str:
     return span(booking.start, booking.end)
 
 
+def hours(booking: Booking) -> str:
+    return f"{booking.start:%H:%M}–{booking.end:%H:%M}"
+
+
 def name(booking: Booking) -> str:
     """With no article, as in "meeting with Anna about the budget"."""
     if booking.kind == "talk":
@@ -56,10 +60,12 @@ def catering(booking: Booking) -> str:
     return f"{booking.cuisine} for {booking.headcount}"
 
 
-def agenda(bookings: Sequence[Booking]) -> str:
+def agenda(bookings: Sequence[Booking], *, dated: bool = True) -> str:
     def line(number: int, booking: Booking) -> str:
         notes = "; ".join(filter(None, [booking.place, booking.cuisine and catering(booking)]))
         bullet = f"{number}." if len(bookings) > 1 else "-"
-        return f"{bullet} {when(booking)}: {name(booking)}" + (f" ({notes})" if notes else "")
+        return f"{bullet} {when(booking) if dated else hours(booking)}: {name(booking)}" + (
+            f" ({notes})" if notes else ""
+        )
 
     return "\n".join(line(number, booking) for number, booking in enumerate(bookings, 1))

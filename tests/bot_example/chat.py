@@ -55,7 +55,7 @@ class Chat:
         self.followup = next((event["name"] for event in events if event["event"] == "followup"), None)
         self.events.append({"event": "action", "name": action.name().removeprefix("validate_")})
         self.rejected = not events
-        return " ".join(message["text"] for message in dispatcher.messages)
+        return " ".join(message["text"] or message["response"] for message in dispatcher.messages)
 
     def say(self, text, intent=None):
         intent = intent or {"yes": "affirm", "no": "deny"}.get(text, "inform")

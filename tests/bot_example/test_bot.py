@@ -47,13 +47,17 @@ def test_conversations(bot, tmp_path):
 
         assert "speaker" in say("book a talk")
         assert "Priya" in (aside := say("list my meetings")) and aside.endswith("Who is the speaker?")
-        assert "can't help" in (aside := say("book me a taxi")) and aside.endswith("Who is the speaker?")
+        assert "catering" in (aside := say("book me a taxi")) and "speaker" not in aside
+        assert "speaker" in say("book a talk")
         assert "Shall I move" in say("first, move my meeting with Anna to 4pm")
         assert say("yes").endswith("Back to the new booking. Who is the speaker?")
         assert "unchanged" in say("cancel that")
         assert "15:00" in say("undo the last change")
         assert "Ben" in say("oh, and add Ben too")
         assert "unchanged" in say("never mind")
+        assert "Shall I move" in say("move my meeting with Anna to 5pm")
+        assert "17:00–18:00. Shall I book it?" in say("no, don't move it, I want another one")
+        assert "Priya" in (answer := say("forget it, what meetings do I have?")) and "Shall" not in answer
         assert say("my dad died last night") == "I'm sorry to hear that."
     (meeting,) = calendar.between()
     assert (meeting.people, meeting.title) == (("Anna", "Priya"), "the exam timetable")

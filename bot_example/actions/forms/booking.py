@@ -14,7 +14,7 @@ from .draft import Draft, Question, Turn
 from .form import Form
 from .interrupting import SURE
 from .people import ask_mistyped, is_alone, read_people, topics_as_people
-from .repeating import borrow_from_last
+from .repeating import borrow
 from .rooms import ASK_ROOM, read_place
 from .submit import Submit
 from .timing import ask_when, read_when
@@ -38,7 +38,7 @@ class BookingForm(Form):
             turn.remarks.append("I'll come to the food once it's booked.")
             if message.means("order_catering"):
                 return
-        borrow_from_last(turn)
+        borrow(turn)
         neighbour = take_neighbour(turn)
         if turn.asked in (None, "people"):
             turn.message = topics_as_people(turn.message, asked=bool(turn.asked))
@@ -60,7 +60,8 @@ class BookingForm(Form):
     def ask(self, turn: Turn) -> Question:
         if question := self.ask_details(turn):
             if turn.corrections:
-                turn.remarks.insert(0, f"OK, {turn.corrections}.")
+                news = " ".join(detail for detail in turn.corrections if detail not in question.text)
+                turn.remarks.insert(0, f"OK, {news}." if news else "OK.")
             return question
         summary = wording.a(wording.in_full(self.booking(turn.draft)), capital=True)
         return Question("confirmed", f"{summary}. Shall I book it?")
@@ -103,7 +104,7 @@ class TalkForm(BookingForm):
         return ask_when(turn)
 
 
-def _corrections(before: Draft, after: Draft) -> str:
+def _corrections(before: Draft, after: Draft) -> list[str]:
     """What has replaced something that the user said earlier."""
     details = {
         "people": after.people and f"with {wording.listed(after.people)}",
@@ -113,7 +114,7 @@ def _corrections(before: Draft, after: Draft) -> str:
         "place": after.place and f"in {after.place}",
     }
     changed = [slot for slot in details if getattr(before, slot) not in (None, "", [], getattr(after, slot))]
-    return " ".join(str(details[slot]) for slot in changed if details[slot])
+    return [str(details[slot]) for slot in changed if details[slot]]
 
 
 class BookMeeting(Submit):

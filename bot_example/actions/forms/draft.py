@@ -66,7 +66,7 @@ class Turn:
     calendar: Calendar
     now: datetime
     memory: Memory
-    corrections: str = ""  # to read back, if no summary follows
+    corrections: list[str] = field(default_factory=list)  # to read back, if no summary follows
     remarks: list[str] = field(default_factory=list)  # said before the next question
 
 

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from copy import deepcopy
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from itertools import takewhile
 from typing import Any, ClassVar
@@ -18,10 +18,12 @@ from ..message import Message
 from .clauses import asks_for_change, drop_unserved, park_request_after_yes, park_second_request
 from .draft import Draft, GiveUpError, Question, Turn
 from .interrupting import ASIDES, CHAT, SURE, TASKS, as_answer, interrupts, shrugs, stops
+from .redirecting import MISREAD, redirect
 from .timing import take_asked_time
 
 BOOKING_FORMS = ("meeting_form", "talk_form")
 UNCHANGED = "All right, I've dropped that. Your calendar is unchanged."
+MOST_STALLS = 3
 _DETAILS = {
     "day|date": ("day", "clock"),
     "time|later|earlier|too (?:late|early)": ("clock",),
@@ -81,7 +83,7 @@ class Form(Action, ABC):
         if resuming and turn.message.means("share_bad_news"):
             turn.remarks.append('This can wait. Answer when you are ready, or say "stop".')
         try:
-            question = self.ask(turn) if resuming else self.step(turn)
+            question = self.ask(turn) if resuming else self._advance(turn)
         except InterruptionError:
             return []  # With no slot set, Rasa lets a rule answer, and then comes back to the form.
         except GiveUpError as reason:
@@ -106,15 +108,15 @@ class Form(Action, ABC):
         memory, left = turn.memory, turn.draft
         turn.draft = Draft()
         if handed_over and memory.parked:
-            parked, memory.parked = memory.parked, None
+            parked, memory.parked = memory.parked, memory.parked.get("then")
             turn.remarks.append(parked.get("lead", ""))
+            turn.draft = Draft.from_slots(parked.get("draft", {}))
             if "message" in parked:
                 turn.message = Message.from_json(parked["message"])
-                if self.form in BOOKING_FORMS and memory.last_days and turn.message.values("time"):
+                second = "lead" in parked and self.form in BOOKING_FORMS
+                if second and memory.last_days and turn.message.values("time"):
                     memory.offered = memory.last_days[:1]  # "and another at 11" is on the same day.
-                return False
-            turn.draft = Draft.from_slots(parked["draft"])
-            return True
+            return "message" not in parked
         loops = [None, *(event["name"] for event in tracker.events if event["event"] == "active_loop")]
         if loops[-2] in BOOKING_FORMS and self.form in BOOKING_FORMS:  # "actually, it's a talk"
             turn.draft = left
@@ -124,10 +126,24 @@ class Form(Action, ABC):
             memory.parked = None
         return False
 
+    def _advance(self, turn: Turn) -> Question | None:
+        """Take a step, and give up on a form that keeps asking the same thing."""
+        before = replace(deepcopy(turn.draft), change=None)
+        question = self.step(turn)
+        stalled = question and question.slot == turn.asked and replace(turn.draft, change=None) == before
+        waits = turn.message.means("resume")
+        turn.memory.stalls = (turn.memory.stalls or 0) + 1 if stalled and not waits else None
+        if turn.memory.stalls == MOST_STALLS:
+            turn.remarks.clear()
+            raise GiveUpError(MISREAD)
+        return question
+
     def step(self, turn: Turn) -> Question | None:
         """Take a message. Returns the next question, or None once the user has agreed."""
         if turn.asked == "confirmed":
             park_request_after_yes(turn)
+        if not self.agrees(turn):
+            redirect(turn, self.intent)
         turn.message = as_answer(turn, self.intent)
         message, before = turn.message, deepcopy(turn.draft)
         if turn.asked and not self.agrees(turn):

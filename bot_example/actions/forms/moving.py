@@ -98,6 +98,8 @@ class MoveForm(Form):
             summary = wording.a(wording.in_full(new))
             return Question("confirmed", f"That makes it {summary}. Shall I change it?")
         change = f"from {wording.when(old)} to {wording.when(new)}"
+        if new.start.date() == old.start.date():
+            change = f"on {wording.day(old.start.date())} from {wording.hours(old)} to {wording.hours(new)}"
         return Question("confirmed", f"Shall I move the {wording.name(old)} {change}?")
 
     def submit(self, draft: Draft, calendar: Calendar) -> tuple[str, str]:

@@ -72,7 +72,7 @@ def read_people(turn: Turn, *, suggest: bool) -> None:
         elif draft.people is None or len(people) == len(draft.people):
             name = name.title() if name.islower() and not re.match("(?:the|my|our|an?|all) ", name) else name
             draft.people = [*people, known or re.sub(r"^(?:my|our) ", "your ", name, flags=re.I)]
-            if not known and suggest and name.istitle():
+            if not known and suggest and name.istitle() and not _met_before(name, turn):
                 guests.append(name)
     if guests:
         turn.remarks.append(
@@ -109,6 +109,10 @@ def ask_mistyped(turn: Turn) -> Question | None:
         return None
     name = turn.draft.mistyped[0]
     return Question("mistyped", f'I don\'t know "{name}". Did you mean {directory.suggest_person(name)}?')
+
+
+def _met_before(name: str, turn: Turn) -> bool:
+    return any(name in booking.people for booking in turn.calendar.between())
 
 
 def _starts_afresh(turn: Turn, names: list[str], *, several: bool) -> bool:

@@ -9,11 +9,20 @@ from rasa_sdk.events import FollowupAction, SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
 from .. import wording
+from ..agenda import ExportCalendar, ListMeetings, ShowDirectory
+from ..availability import CheckAvailability
 from ..bookings import Calendar, ClashError
 from ..memory import Events, Memory
 from ..undo import difference
 from .draft import Draft, GiveUpError
 from .form import Form
+
+_ANSWERS: dict[str, Action] = {
+    "list_meetings": ListMeetings(),
+    "check_availability": CheckAvailability(),
+    "export_calendar": ExportCalendar(),
+    "ask_directory": ShowDirectory(),
+}
 
 
 class Submit(Action, ABC):
@@ -32,6 +41,12 @@ class Submit(Action, ABC):
         memory.last_done = None
         if draft.confirmed:
             dispatcher.utter_message(text=self._submit(draft, memory))
+        if memory.parked and (asked := memory.parked.get("answer")):  # the question that ended the form
+            memory.parked = memory.parked["then"]
+            if asked in _ANSWERS:
+                events += _ANSWERS[asked].run(dispatcher, tracker, domain)
+            else:
+                dispatcher.utter_message(response="utter_default")
         if memory.parked:
             events.append(FollowupAction(memory.parked["form"]))
         return [*memory.changes(tracker), *events]

@@ -56,7 +56,7 @@ def ask_when(turn: Turn) -> Question | None:
             turn.remarks.append(f"{draft.clock} on {wording.day(draft.start.date())} has already passed.")
             draft.clock = None
         elif other := turn.calendar.clash(draft.start, draft.start + draft.duration, draft.booking):
-            turn.remarks.append(f"That clashes with the {wording.name(other)} on {wording.when(other)}.")
+            turn.remarks.append(f"That clashes with the {wording.name(other)} at {wording.hours(other)}.")
             free = turn.calendar.first_free(draft.start, draft.duration, draft.booking)
             if free.date() == draft.start.date():
                 turn.remarks.append(f"The next free time is {free:%H:%M}.")

@@ -80,7 +80,8 @@ def _topic(message: Message) -> str | None:
             and not _RULED_OUT.search(message.text[: entity.start])
         ):
             kind = re.match(rf" (?:{OCCASIONS})\b", message.text[entity.end :], re.I)  # a "project" sync
-            return words + kind[0] if kind else words
+            occasion = occasion_in(message.without("place", "time", "person")) or ""  # a team "standup"
+            return occasion if words in occasion else words + kind[0] if kind else words
     return None
 
 

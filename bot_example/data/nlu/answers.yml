@@ -175,6 +175,9 @@ nlu:
       - no, she's from outside the company
       - leave the subject blank
       - no, that one stays
+      - it's none of these
+      - it isn't on that list
+      - not any of them
   - intent: stop
     examples: |
       - stop
@@ -228,6 +231,14 @@ nlu:
       - on second thought, leave everything as it is
       - cancel that, sorry
       - ok forget that then
+      - that's not what I asked for
+      - no, you've misunderstood me
+      - you've got the wrong end of the stick
+      - I don't want to move anything
+      - I never asked for a meeting
+      - no, not a meeting
+      - we're talking at cross purposes, start again
+      - that isn't what I'm trying to do at all
   - intent: resume
     examples: |
       - where were we?
@@ -620,6 +631,10 @@ nlu:
       - [7](headcount), one of them [vegan](cuisine)
       - [targets for next quarter](topic)
       - [what to do about the backlog](topic)
+      - it's not about anything, it's a [catch-up](topic)
+      - no, it's an [interview](topic)
+      - that's not the subject, it's just our [one-to-one](topic)
+      - make it a [design review](topic)
   - lookup: person
     examples: |
       - Aisha

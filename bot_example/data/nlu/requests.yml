@@ -248,6 +248,33 @@ nlu:
       - our new hire [Zara](person) starts [on Monday](time), book a [welcome](topic) session with her [at 10](time)
       - block [Wednesday morning](time)
       - put a hold on [Thursday 3-4](time)
+      - none of those, set up the call with [Ivan](person) again [on Thursday at 10](time)
+      - neither, I want a brand new one with [Mei](person) [tomorrow](time)
+      - no, don't move it, I'd like another one [on the 18th](time) too
+      - leave that one where it is and add a second one [on Friday](time)
+      - keep the original, I need an extra session [next Tuesday](time)
+      - I'm not trying to move anything. New booking: [Laura](person), [Monday at 2](time)
+      - you've misunderstood, this is a separate meeting with [Noah](person)
+      - no, as well as that one, not instead of it
+      - no, I want both
+      - forget it, just book [half an hour](time) with [Chloe](person) [on Wednesday](time)
+      - never mind that. Set up a retro with [George](person) [on Friday at 4](time)
+      - I didn't say cancel, I said book one with [Ben](person)
+      - it isn't in the calendar yet, please create it
+      - and the same again [the week after](time)
+      - same again [on Thursday](time) please
+      - do the same thing [the following Tuesday](time)
+      - can I have another one [on the 20th](time) as well?
+      - copy that to [next Wednesday](time)
+      - duplicate the [standup](topic) for [Friday](time)
+      - one more like that [a week later](time)
+      - rebook it for [Tuesday the 19th](time), same time
+      - ok, book it again for [Thursday at 11](time)
+      - put the one I cancelled back in [on Friday at 2](time)
+      - new meeting: catch-up with [Priya](person) [on 14 May at 10am](time) [for 20 minutes](time)
+      - new booking please, a 1:1 with [Daniel](person) [tomorrow](time)
+      - all good. anyway, pop in a [supplier call](topic) with [Kenji](person) [on Monday at 3](time)
+      - arrange a [client call](topic) with [Maria](person) [tomorrow at 4](time)
   - intent: book_talk
     examples: |
       - book a talk
@@ -479,6 +506,9 @@ nlu:
       - is [Thursday](time) a heavy day?
       - remind me when [the dentist](topic) is
       - is there anything on [Monday morning](time)?
+      - forget that, what have I got [tomorrow](time)?
+      - no, don't move anything, just show me [next week](time)
+      - that's not what I asked, I want to see my calendar
   - intent: move_meeting
     examples: |
       - move a meeting
@@ -570,6 +600,12 @@ nlu:
       - shift my [focus time](topic) to [the afternoon](time)
       - the client wants to do [Wednesday at 2](time) instead, can you update the [demo](topic)?
       - move it to the same time [next week](time)
+      - no, I don't want a new meeting, move the one I already have
+      - not another one, just shift the existing booking to [Friday](time)
+      - you've got me wrong, I only want to reschedule it
+      - forget that, push my [2pm](time) to [4](time)
+      - I didn't mean cancel, I meant postpone it to [Monday](time)
+      - put it in for [Thursday at half ten](time) instead
   - intent: cancel_meeting
     examples: |
       - cancel a meeting
@@ -659,6 +695,18 @@ nlu:
       - [Anna's](person) ill, so [tomorrow's](time) catch-up is cancelled
       - the client has called off [Wednesday's](time) [demo](topic)
       - [Friday's](time) [retro](topic) isn't going ahead
+      - [Kenji](person) is off sick so our catch-up isn't happening
+      - the [budget review](topic) isn't happening any more
+      - [tomorrow's](time) 1:1 won't be going ahead
+      - looks like the call with [Sophie](person) is off
+      - [Yusuf](person) is on leave, so no standup [on Monday](time)
+      - the interview [on Friday](time) has fallen through
+      - we're not doing the [retro](topic) [this week](time) after all
+      - [Rachel](person) has flu, so we won't be meeting [on Tuesday](time)
+      - that meeting's not happening now
+      - no, don't move it, get rid of it
+      - forget it, just cancel my meeting with [James](person)
+      - I don't want to book anything, I want to cancel the [Thursday](time) one
   - intent: check_availability
     examples: |
       - am I free [on Friday](time)?
@@ -709,6 +757,9 @@ nlu:
       - where could I fit [45 minutes](time) [on Tuesday](time)?
       - any gaps [after lunch](time) [tomorrow](time)?
       - which day [next week](time) has [two hours](time) clear?
+      - oh forget it. Have I got any time free [on Monday morning](time)?
+      - never mind, when am I free [on Wednesday](time)?
+      - I don't want a meeting yet, I only asked if [Friday](time) is free
   - intent: edit_meeting
     examples: |
       - add [Ben](person) to the meeting
@@ -862,6 +913,8 @@ nlu:
       - make the catering for [14](headcount) instead
       - add [bagels](cuisine) and [juice](cuisine) to the [planning](topic) meeting
       - we'd like [tea](cuisine) and [muffins](cuisine) for [15](headcount)
+      - not a new meeting, I just want [sandwiches](cuisine) for the one [on Tuesday](time)
+      - don't change it, only order some food for it
   - intent: export_calendar
     examples: |
       - export my calendar

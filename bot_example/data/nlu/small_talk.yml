@@ -181,6 +181,16 @@ nlu:
       - could you add a Teams link?
       - order flowers for my wife
       - can you order me an Uber to the station?
+      - I need a cab to the station [on Friday morning](time), [about 8](time)
+      - I need a lift to the airport [tomorrow evening](time)
+      - I'll need a car [on Monday at 7](time)
+      - I want a train to Leeds [on Wednesday afternoon](time)
+      - sort me out a hotel room for [Thursday night](time)
+      - I need a flight [next Tuesday](time), [around 9](time)
+      - arrange a taxi for our speaker [at 5](time)
+      - no, not a meeting, I want a cab
+      - it's not a meeting, I'm asking for a plane ticket
+      - forget it, what's the weather doing?
   - intent: share_news
     examples: |
       - I'm giving a talk [next month](time)
