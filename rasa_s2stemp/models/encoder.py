@@ -3,7 +3,6 @@
 import hashlib
 import threading
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Protocol
 from weakref import WeakValueDictionary
@@ -17,6 +16,8 @@ from rasa_s2stemp.errors import EncoderError
 from rasa_s2stemp.text.chinese import HAN
 from rasa_s2stemp.text.tokens import tokenize, wording
 from rasa_s2stemp.text.words import is_content, stem
+
+_LAST_DOWNLOADED = ("tokenizer_config.json", "1_Pooling/config.json")
 
 
 class Encoder(Protocol):
@@ -61,14 +62,9 @@ class PretrainedEncoder:
 
             logging.set_verbosity_error()
             logging.disable_progress_bar()
-            load = partial(SentenceTransformer, name, revision=revision, device=device)
-            try:
-                # A stored style names its revision, so the hub has nothing to add to a cached copy.
-                self._model = load(local_files_only=revision is not None)
-            except Exception:
-                if revision is None:
-                    raise
-                self._model = load()
+            self._model = SentenceTransformer(
+                _cached(name, revision) or name, revision=revision, device=device
+            )
         except Exception as error:  # the hub, the tokeniser and the weights each raise their own kinds
             cause = str(error).strip().partition("\n")[0]
             raise EncoderError(
@@ -77,7 +73,7 @@ class PretrainedEncoder:
                 "'bundle_encoder: true' or 'encoder: none'."
             ) from error
         config = getattr(getattr(self._model[0], "auto_model", None), "config", None)
-        self.revision: str | None = getattr(config, "_commit_hash", None)
+        self.revision: str | None = revision or getattr(config, "_commit_hash", None)
         self._lock = threading.Lock()  # its tokeniser isn't thread-safe
 
     def encode(self, texts: Sequence[str]) -> Tensor:
@@ -93,6 +89,17 @@ class PretrainedEncoder:
 
     def save(self, folder: Path) -> None:
         self._model.save(str(folder), create_model_card=False)
+
+
+def _cached(name: str, revision: str | None) -> str | None:
+    """The folder of a revision that is downloaded. Given its name, transformers would wait for the hub."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if revision is None or Path(name).is_absolute():
+        return None
+    repository = name if "/" in name else f"sentence-transformers/{name}"
+    files = [try_to_load_from_cache(repository, file, revision=revision) for file in _LAST_DOWNLOADED]
+    return str(Path(str(files[0])).parent) if all(isinstance(file, str) for file in files) else None
 
 
 _in_use: WeakValueDictionary[tuple[str, str | None, str], PretrainedEncoder] = WeakValueDictionary()

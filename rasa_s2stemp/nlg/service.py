@@ -25,6 +25,8 @@ from rasa_s2stemp.store.domain import Responses, Variation
 if TYPE_CHECKING:
     from rasa_s2stemp.reply.responder import Responder
 
+_READ_AT_ONCE = 8
+
 T = TypeVar("T")
 
 
@@ -130,9 +132,10 @@ class Service:
             self._check_may_ask(kept, tracker, responder)
         recent = (text, *(said.text for said in self._memo.recall(tracker)), *turn.recent_texts(tracker))
         history = turn.user_texts(tracker)
-        # A job each, so that a long conversation which is new to this process holds up no other.
-        for earlier in voice.screen.unread(history[:-1]):
-            await self._run(partial(voice.screen.is_grave, earlier), deadline)
+        # A long conversation that is new to this process is read in turns, so that it holds up no other.
+        unread = voice.screen.unread(history)
+        for start in range(_READ_AT_ONCE, len(unread), _READ_AT_ONCE):
+            await self._run(partial(voice.screen.any_grave, unread[start : start + _READ_AT_ONCE]), deadline)
         added = await self._run(
             partial(voice.reply, turn.user_message(tracker), recent, history, kept), deadline
         )

@@ -22,8 +22,12 @@ class Caution(NamedTuple):
 
 # docs/quality.md says how these were set.
 CAUTION = {
-    "en": {"question": Caution(0.7, 0.1), "positive": Caution(0.7, 0.05), "sympathy": Caution(0.7, 0.05)},
-    "zh": {"question": Caution(0.7, 0.05), "positive": Caution(0.7, 0.05), "sympathy": Caution(0.7, 0.05)},
+    "en": {"question": Caution(0.73, 0.1), "positive": Caution(0.7, 0.04), "sympathy": Caution(0.7, 0.06)},
+    "zh": {
+        "question": Caution(0.69, 0.015),
+        "positive": Caution(0.72, 0.02),
+        "sympathy": Caution(0.72, 0.02),
+    },
 }
 _COVERED = 0.3
 _GENERIC_WORTH = 0.75  # on the scale of ``score``, where a specific reply is worth 1

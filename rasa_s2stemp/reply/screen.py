@@ -30,8 +30,8 @@ class Limits:
 
 
 LIMITS = {
-    "en": Limits(grave=0.1, off=0.2, good=0.6, bad=0.5),
-    "zh": Limits(grave=0.1, off=0.2, good=0.6, bad=0.5),
+    "en": Limits(grave=0.03, off=0.05, good=0.8, bad=0.4),
+    "zh": Limits(grave=0.07, off=0.1, good=0.8, bad=0.4),
 }
 
 
@@ -55,6 +55,9 @@ class Screen:
         self._lock = threading.Lock()
         self.judge = lru_cache(_REMEMBERED_READINGS)(self._judge)
 
+    def any_grave(self, history: Sequence[str]) -> bool:
+        return any(map(self.is_grave, reversed(history)))
+
     def is_grave(self, earlier: str) -> bool:
         """One that is too long to read may be."""
         if len(earlier) > LONGEST_EARLIER_MESSAGE:
@@ -65,7 +68,7 @@ class Screen:
 
     def unread(self, history: Sequence[str]) -> list[str]:
         with self._lock:
-            return [text for text in history if _key(text) not in self._was_grave]
+            return [text for text in dict.fromkeys(history) if _key(text) not in self._was_grave]
 
     def _judge(self, text: str) -> Verdict:
         words = words_of(text)

@@ -67,7 +67,7 @@ class Voice:
             return declined("empty_message")
         verdict = self.screen.judge(message)
         vocabulary = self.pipeline.style.vocabulary if self.pipeline else ()
-        if verdict.sensitive or any(map(self.screen.is_grave, reversed(history))):
+        if verdict.sensitive or self.screen.any_grave(history):
             reply = declined("sensitive")
         elif not is_understood(tokens, self.settings.language, vocabulary):
             reply = declined("not_understood")

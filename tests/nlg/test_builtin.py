@@ -51,3 +51,10 @@ def test_after_grave_news_nothing_is_added_until_rasa_starts_anew(client, respon
 def test_the_playground_is_screened(client):
     _, reply = client.send("/playground", {"message": "my mum died", "style": "sympathy"})
     assert (reply["text"], reply["reason"], reply["candidates"]) == (None, "sensitive", [])
+
+
+@pytest.mark.parametrize("place", [0, 13, 30])
+def test_grave_news_is_found_anywhere_in_a_long_conversation(client, place):
+    earlier = [user_event(f"book room {place}{number}") for number in range(30)]
+    earlier.insert(place, user_event(f"my dad died {place} days ago"))
+    assert result(client, "utter_ask", NEWS, before=earlier)["reason"] == "sensitive"

@@ -22,5 +22,7 @@ def cheerful(train, tmp_path_factory):
 
 
 def test_a_message_is_understood_without_a_shared_word(cheerful):
-    candidates = cheerful.reply("I had a wonderful day planting roses and tulips", style="positive").candidates
+    candidates = cheerful.reply(
+        "I had a wonderful day planting roses and tulips", style="positive"
+    ).candidates
     assert "garden" in next(candidate.text for candidate in candidates if candidate.source == "corpus")

@@ -39,7 +39,7 @@ def task(tmp_path_factory):
     run = new_run()
     split = split_data(data, run.random)
     vocabulary = Vocabulary.build([*data.sentences, *(pair.message for pair in data.pairs)], 100)
-    meaning = learn_meaning(run, HashedEncoder(), data, vocabulary, [], "question")
+    meaning = learn_meaning(run, HashedEncoder(), data, vocabulary, [])
     prior = Prior(RECIPE.architecture, len(vocabulary))
     sentences = Sentences.of(data.sentences, data.language, vocabulary, prior.longest)
     train_prior(run, prior, RECIPE.prior, sentences, split)

@@ -4,6 +4,7 @@ import torch
 
 from rasa_s2stemp import Responder
 from rasa_s2stemp.reply.pipeline import Pipeline
+from rasa_s2stemp.reply.voice import Voice
 from rasa_s2stemp.training.presets import Schedule, recipe_for
 from tests import toy
 
@@ -43,10 +44,11 @@ def test_chinese_goes_through_the_same_pipeline(tmp_path, train):
     patterns = ["这个{}怎么样？", "你喜欢这个{}吗？", "谁负责这个{}？"]
     corpus = tmp_path / "corpus.txt"
     corpus.write_text("\n".join(p.format(thing) for thing in ZH_THINGS for p in patterns), encoding="gb18030")
-    pipeline = Pipeline(train("question", {"corpus": corpus, "preset": "tiny", "threshold": 0}))
-    assert pipeline.reply("我下午有一个面试").text in [pattern.format("面试") for pattern in patterns]
+    style = train("question", {"corpus": corpus, "preset": "tiny", "threshold": 0})
+    voice = Voice.of(style.manifest, Pipeline(style))
+    assert voice.reply("我下午有一个面试").text in [pattern.format("面试") for pattern in patterns]
     for foreign in ("I have an interview", "これはペンです", "안녕하세요", "龘靐齉爩"):
-        assert pipeline.reply(foreign).reason == "not_understood"
+        assert voice.reply(foreign).reason == "not_understood"
 
 
 def test_the_paper_preset_decodes_one_template(tmp_path, train):

@@ -2,7 +2,8 @@
 
     python -m training.builtin.measure_screen --data DATA [--split valid]
 
-DATA holds real-news and real-banking. Set limits on ``valid``, and only report ``test``.
+DATA holds real-news, real-banking and real-meetings.
+Set limits on ``valid``, and only report ``test``.
 """
 
 import argparse
@@ -62,7 +63,10 @@ def main() -> None:
     )
     report("real good news that gets a remark", [r.message for r in rows if r.good and not r.grave], remark)
     report("real setbacks that get one", [row.message for row in rows if not row.good], remark)
-    report("real banking requests that get one", banking(args.data, args.split), remark)
+    meetings = [row["message"] for row in read_table(args.data / "real-meetings/valid.tsv")]
+    for name, requests in (("banking", banking(args.data, args.split)), ("meeting", meetings)):
+        report(f"real {name} requests taken for grave", requests, shared_screen("en").is_grave)
+    report("real banking requests that get a remark", banking(args.data, args.split), remark)
 
 
 if __name__ == "__main__":
