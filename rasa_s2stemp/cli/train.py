@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     settings |= {flag: getattr(args, flag) for flag in _FLAGS if getattr(args, flag) is not None}
     config = parse_style(args.style, settings)
 
-    from rasa_s2stemp.store.bundle import ensure_bundled
+    from rasa_s2stemp.store.bundle import base_to_bundle, ensure_bundled
     from rasa_s2stemp.training.data import load_data
     from rasa_s2stemp.training.style import train_and_save
     from rasa_s2stemp.training.team import joined
@@ -41,7 +41,10 @@ def run(args: argparse.Namespace) -> int:
     with joined(config.device) as team:
         if not team.leads:
             logging.getLogger("rasa_s2stemp").setLevel(logging.ERROR)
-        folder = train_and_save(config, load_data(config), args.out, scratch=args.out)
+        data = load_data(config)
+        if config.bundle_encoder and team.leads:
+            base_to_bundle(data.language)
+        folder = train_and_save(config, data, args.out, scratch=args.out)
     if team.leads:
         ensure_bundled(folder, shared=False)  # so that the style's folder can be moved alone
         print(f"Saved {folder}")

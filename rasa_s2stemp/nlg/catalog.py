@@ -185,12 +185,16 @@ class Catalog:
         ]
 
     def _load(self, bot: Bot) -> None:
-        if bot.model and not self._closed and (bot.styles is None or bot.retry_at <= time.monotonic()):
+        # An archive that was deleted or overwritten can't be read again.
+        due = bot.retry_at <= time.monotonic() and bot in self._found.values()
+        if bot.model and not self._closed and (bot.styles is None or due):
             styles = load_styles(bot.model) if self.styling else Styles()
             # The cause of a failure may go: the hub may come back, or the disk be cleared.
             pause = min(FIRST_RETRY_SECONDS * 2 ** min(bot.failures, 10), LAST_RETRY_SECONDS)
             bot.retry_at = time.monotonic() + pause if styles.errors else math.inf
             bot.failures += bool(styles.errors)
+            if bot.styles and not set(bot.styles.names) <= set(styles.names):
+                return  # Trying again must not cost a style that works.
             bot.styles, bot.damage = styles, styles.damage
             self._loaded = [*(other for other in self._loaded if other is not bot), bot]
             if styles.names or not styles.errors:

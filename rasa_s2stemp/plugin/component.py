@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Optional
 
+from rasa.engine.constants import PLACEHOLDER_TRACKER
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
@@ -31,7 +32,7 @@ from rasa_s2stemp.nlg.logs import log_failure
 from rasa_s2stemp.plugin.tracker import user_texts
 from rasa_s2stemp.reply.result import as_json, declined
 from rasa_s2stemp.store.archive import style_folders
-from rasa_s2stemp.store.bundle import ensure_bundled, find_reader
+from rasa_s2stemp.store.bundle import base_to_bundle, ensure_bundled, find_reader
 from rasa_s2stemp.store.cache import inputs_digest, prune
 from rasa_s2stemp.store.folders import copy_style, folder_name, open_style, save_builtin
 from rasa_s2stemp.store.manifest import Manifest, read_manifest
@@ -90,6 +91,9 @@ class S2STempComponent(GraphComponent):
         component = cls.create(config, model_storage, resource, execution_context)
         if config.get("suggest") and not execution_context.is_finetuning:
             component._load_suggesting_styles()
+            # An archive fixes what ``process`` is given, and a format-1 archive doesn't name the tracker.
+            node = execution_context.graph_schema.nodes[execution_context.node_name]
+            node.needs.setdefault("tracker", PLACEHOLDER_TRACKER)
         return component
 
     @classmethod
@@ -159,9 +163,11 @@ def _train(styles: tuple[StyleConfig, ...], model: Path, finetuning: bool) -> li
     from rasa_s2stemp.training.cache import cached_style
     from rasa_s2stemp.training.data import load_data
 
-    cached = []
     # Every style's files are read first, so that a mistake in the last shows at once.
-    for style, data in [(style, load_data(style)) for style in styles]:
+    cached, loaded = [], [(style, load_data(style)) for style in styles]
+    for language in {data.language for style, data in loaded if style.bundle_encoder}:
+        base_to_bundle(language)
+    for style, data in loaded:
         earlier = model / folder_name(style.name)
         tunable = finetuning and earlier.exists() and isinstance(read_manifest(earlier), Manifest)
         cached.append(cached_style(style, data, CACHE, earlier if tunable else None))

@@ -7,7 +7,7 @@ from rasa.shared.core.events import ActionExecuted, BotUttered, SessionStarted, 
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_s2stemp.nlg import turn
-from rasa_s2stemp.nlg.protocol import Tracker
+from rasa_s2stemp.nlg.protocol import EventMetadata, Tracker
 
 _USED = (UserUttered, BotUttered, ActionExecuted, SessionStarted)
 
@@ -18,12 +18,15 @@ def tracker_state(tracker: DialogueStateTracker) -> dict[str, Any]:
             "event": e.type_name,
             "text": getattr(e, "text", None),
             "timestamp": e.timestamp,
-            "metadata": e.metadata,
+            "metadata": {key: e.metadata.get(key) for key in EventMetadata.__struct_fields__}
+            if isinstance(e.metadata, dict)
+            else None,
         }
         for e in tracker.events
         if isinstance(e, _USED)
     ]
-    return {**tracker.current_state(), "events": events}
+    latest = {"text": tracker.latest_message.text if tracker.latest_message else None}
+    return {**tracker.current_state(), "latest_message": latest, "events": events}
 
 
 def user_texts(tracker: DialogueStateTracker) -> list[str]:

@@ -7,6 +7,7 @@ import pytest
 
 from rasa_s2stemp.errors import EncoderError, ModelError
 from rasa_s2stemp.nlg import catalog
+from rasa_s2stemp.nlg.bot import Styles
 from tests.nlg.helpers import altered, eventually, make_newest, nlg_request, styled, write_archive
 from tests.toy import MESSAGES
 
@@ -213,8 +214,24 @@ def test_a_client_cannot_choose_the_archive(start, models, add):
     client = start(models)
     assert [claiming(claim, "running") for claim in ("old", "unreleased", "made up")] == ["running"] * 3
     assert claiming("old", "old", age=3600) == "running"  # a conversation from before the last deployment
+    assert claiming("old", "old", age=120) == "old"  # on a quiet replica that still runs it
     health = client.health()
     assert (health["model_id"], health["problems"]) == ("running", [])
+    claiming("old", "old", age=-1e9)
+    assert claiming("running", "running") == client.health()["model_id"] == "running"
+
+
+def test_trying_again_costs_no_style_that_works(start, add, trained_dir, tmp_path, monkeypatch):
+    monkeypatch.setattr(catalog, "FIRST_RETRY_SECONDS", 0.01)
+    archive = add(
+        "model", altered(trained_dir, tmp_path / "styles", encoder={"name": str(tmp_path / "gone")})
+    )
+    client, tries = start(archive), []
+    monkeypatch.setattr(
+        catalog, "load_styles", lambda _: tries.append(1) or Styles(errors={None: ModelError("")})
+    )
+    eventually(lambda: len(tries) > 1)
+    assert client.health()["styles"] == ["positive"]
 
 
 def test_a_missing_encoder_costs_only_its_style(start, add, trained_dir, tmp_path):

@@ -1,10 +1,12 @@
 """The component under the real `rasa` command, and real conversations over HTTP."""
 
+import asyncio
 import json
 import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import urllib.request
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,6 +17,7 @@ import yaml
 from bot_example import demo
 from rasa_s2stemp import Responder
 from tests import toy
+from tests.nlg.helpers import add_file
 
 pytest.importorskip("rasa")
 
@@ -130,6 +133,31 @@ def test_a_conversation_through_the_rest_channel(bot, where):
         assert "the poster" in suggestions["question"]["text"]
         assert say("/restart") == []
         assert say("we talked about the exam") in styled("Noted. {}", "question", "exam")
+
+
+def test_suggestions_remember_grave_news_in_an_archive_that_names_no_tracker(bot, tmp_path):
+    from rasa.core.agent import Agent
+
+    with (
+        tarfile.open(bot / "models/first.tar.gz") as new,
+        tarfile.open(tmp_path / "old.tar.gz", "w:gz") as old,
+    ):
+        metadata = json.load(new.extractfile("metadata.json"))
+        [node] = [node for node in metadata["predict_schema"]["nodes"].values() if "S2STemp" in node["uses"]]
+        del node["needs"]["tracker"]
+        for member in new:
+            if member.isfile() and member.name != "metadata.json":
+                old.addfile(member, new.extractfile(member))
+        add_file(old, "metadata.json", json.dumps(metadata).encode())
+    agent = Agent.load(str(tmp_path / "old.tar.gz"))
+
+    async def reasons():
+        for message in ("we talked about the exam", "my mother died", "we talked about the exam"):
+            await agent.handle_text(message, sender_id="u")
+        events = (await agent.tracker_store.retrieve("u")).events
+        return [e.parse_data["s2stemp"]["question"]["reason"] for e in events if e.type_name == "user"]
+
+    assert asyncio.run(reasons()) == [None, "sensitive", "sensitive"]
 
 
 def test_a_dry_run_asks_for_training_only_when_a_styles_file_has_changed(bot):

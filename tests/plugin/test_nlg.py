@@ -84,6 +84,11 @@ def test_without_a_model_it_answers_as_authored_until_one_arrives(tmp_path, trai
     eventually(lambda: generate(generator, "utter_styled")["text"].endswith("?"))
 
 
+def test_odd_metadata_costs_no_response():
+    odd = BotUttered("Hi", metadata={"\ud83d": 1, 2: 3})
+    assert generate(create(styling=False), "utter_plain", odd)["text"] == "Booked for noon."
+
+
 def test_styling_can_be_turned_off():
     assert generate(create(styling=False), "utter_styled")["s2stemp_result"]["reason"] == "styling_off"
 
