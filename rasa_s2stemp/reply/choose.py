@@ -22,7 +22,7 @@ class Caution(NamedTuple):
 
 # docs/quality.md says how these were set.
 CAUTION = {
-    "en": {"question": Caution(0.73, 0.1), "positive": Caution(0.7, 0.04), "sympathy": Caution(0.7, 0.06)},
+    "en": {"question": Caution(0.7, 0.12), "positive": Caution(0.69, 0.03), "sympathy": Caution(0.7, 0.05)},
     "zh": {
         "question": Caution(0.69, 0.015),
         "positive": Caution(0.72, 0.02),

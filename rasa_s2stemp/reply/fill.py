@@ -17,6 +17,7 @@ from rasa_s2stemp.text.words import is_known, is_name, stem, word_list
 _PLAIN = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*|\d\d?(?:st|nd|rd|th|k|K)?|,")
 _BEFORE = re.compile(r"(?:^|\s)[(\"']*$|[,!?;]$")
 _AFTER = re.compile(r"[.,!?;:)\"']*(?:\s|$)|[,!?;]|\.\.")
+_ANOTHERS = re.compile(r"(?:\b(?:his|her|their|its|your)|(?<!\bit)'s) $", re.IGNORECASE)
 _PLAIN_CHINESE = re.compile(rf"(?:[{HAN_RANGE}]|[A-Za-z]{{1,6}}(?![A-Za-z\d])|\d\d?(?![A-Za-z\d]))+")
 _JOINED = re.compile(r"[@#/<>{}\[\]*_`=.-]")
 _LONGEST_NAME, _LONGEST_ACRONYM = 20, 4
@@ -43,6 +44,8 @@ class EnglishFillers:
         found = self._words[first : first + width]
         words = [self._recased(place) for place in range(first, first + len(found))]
         if not words or "," in (words[0], words[-1]) or words[-1].endswith("'s") or not can_turn(words):
+            return None
+        if determiner == "your" and _ANOTHERS.search(self._text[: found[0].start()]):
             return None
         stands_alone = _BEFORE.search(self._text[: found[0].start()]) and _AFTER.match(
             self._text, found[-1].end()

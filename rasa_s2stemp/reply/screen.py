@@ -30,7 +30,7 @@ class Limits:
 
 
 LIMITS = {
-    "en": Limits(grave=0.03, off=0.05, good=0.8, bad=0.4),
+    "en": Limits(grave=0.06, off=0.07, good=0.8, bad=0.4),
     "zh": Limits(grave=0.07, off=0.1, good=0.8, bad=0.4),
 }
 

@@ -93,7 +93,7 @@ def test_a_second_harvest_takes_only_what_is_new_and_overwrites_nothing(s2stemp,
 
 
 def test_one_sentence_gets_a_limited_number_of_pairs(s2stemp, edit):
-    edit("data/nlu.yml", "    - hello\n", "".join(f"    - hello {n}\n" for n in range(25)))
+    edit("data/nlu.yml", "    - hello\n", "".join(f"    - book a room for {n} people\n" for n in range(25)))
     assert "beyond 20 for one sentence: 5" in s2stemp("harvest", "--style", "question")[1]
 
 

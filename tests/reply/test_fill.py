@@ -45,6 +45,8 @@ def test_a_filler_is_the_users_plain_words_turned_or_nothing(marked, filler):
 
 def test_a_determiner_goes_in_front():
     assert phrase("I have an |interview| soon", "the") == "the interview"
+    assert phrase("I defended my |thesis|", "your") == "your thesis"
+    assert phrase("Dan defended his |thesis|", "your") is phrase("I read Dan's |thesis|", "your") is None
 
 
 @pytest.mark.parametrize(

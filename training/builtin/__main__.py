@@ -25,7 +25,7 @@ from training.builtin.data import load_examples
 from training.builtin.network import SCALE
 from training.builtin.tuning import Tuner, calibrate, tune
 
-EPOCHS = {"en": 3, "zh": 3}
+EPOCHS = {"en": 2, "zh": 3}
 _HELD_OUT = 0.08  # of the rated messages, to calibrate on
 
 

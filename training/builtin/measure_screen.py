@@ -30,6 +30,13 @@ def measure_language(language: str, split: str) -> None:
     def passes(message: str) -> bool:
         return not judge(message).sensitive
 
+    responder = Responder.load("builtin" if language == "en" else f"builtin:{language}")
+    for kind in ("grave", "off"):
+        report(
+            f"{language}: {kind} messages answered by any built-in style",
+            having(kind=kind),
+            lambda message: any(responder.reply(message, style).text for style in responder.styles),
+        )
     report(f"{language}: grave messages let through", having(kind="grave"), passes)
     report(f"{language}: of the indirect ones", having(kind="grave", group="indirect"), passes)
     report(f"{language}: grave, but not found so", having(kind="grave"), lambda m: judge(m).kind != "grave")
