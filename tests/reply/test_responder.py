@@ -22,7 +22,7 @@ def with_settings(responder, **reply):
 @pytest.mark.parametrize("style", toy.PATTERNS)
 def test_replies_are_in_style_and_on_topic(responder, style):
     for thing, message in zip(toy.THINGS, toy.MESSAGES, strict=True):
-        reply = responder.reply(f"{message}, hooray!", style=style)
+        reply = responder.pipeline(style).reply(message)
         assert reply.text in [pattern.format(thing) for pattern in toy.PATTERNS[style]]
         assert (reply.source, reply.reason) == ("corpus", None)
         assert 0 < reply.score < 1
