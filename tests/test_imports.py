@@ -8,7 +8,7 @@ import pytest
 import rasa_s2stemp
 
 PACKAGE = Path(rasa_s2stemp.__file__).parent
-CHAIN = ["errors", "config", "text", "models", "store", "reply", "evaluation", "training"]
+CHAIN = ["errors", "config", "text", "corpus", "models", "store", "reply", "evaluation", "training"]
 ALLOWED = {layer: set(CHAIN[: index + 1]) for index, layer in enumerate(CHAIN)}
 ALLOWED["nlg"] = ALLOWED["reply"] | {"nlg"}
 ALLOWED["authoring"] = ALLOWED["reply"] | {"authoring"}

@@ -19,7 +19,7 @@ from rasa_s2stemp.evaluation.scoring import Scorer, paired_difference
 from rasa_s2stemp.evaluation.systems import MODEL, NEAREST_SAME_RATE, Answers
 from rasa_s2stemp.reply.pipeline import Pipeline
 from rasa_s2stemp.reply.result import Reply
-from rasa_s2stemp.reply.voice import Voice
+from rasa_s2stemp.reply.style import Style as Voice
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.tokens import tokenize
 from training.tasks import TASKS, VARIANTS, Bench, ratings

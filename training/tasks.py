@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rasa_s2stemp.config import StyleConfig, parse_style
+from rasa_s2stemp.corpus.files import read_corpus, read_pairs
 from rasa_s2stemp.evaluation.ratings import Ratings
 from rasa_s2stemp.store.style import Style
-from rasa_s2stemp.text.files import read_corpus, read_pairs
 from rasa_s2stemp.training.data import TrainingData, load_data
 from rasa_s2stemp.training.presets import Recipe, recipe_for
 from rasa_s2stemp.training.style import train_style

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from rasa_s2stemp.authoring.duplicates import near_duplicates
 from rasa_s2stemp.authoring.findings import Finding
-from rasa_s2stemp.authoring.personal import has_personal_data
 from rasa_s2stemp.config import StyleConfig
+from rasa_s2stemp.corpus.corpus import Corpus
+from rasa_s2stemp.corpus.entries import Entry
 from rasa_s2stemp.errors import DataError
-from rasa_s2stemp.reply.corpus import Corpus
-from rasa_s2stemp.text.entries import Entry
+from rasa_s2stemp.text.personal import has_personal_data
 from rasa_s2stemp.text.tokens import detokenize, tokenize, wording
 from rasa_s2stemp.text.words import is_content
 

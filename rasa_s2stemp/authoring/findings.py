@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from rasa_s2stemp.text.entries import Entry
+from rasa_s2stemp.corpus.entries import Entry
 
 
 @dataclass(frozen=True)

@@ -9,19 +9,18 @@ from pathlib import Path
 from random import Random
 
 from rasa_s2stemp.authoring.changes import Change, apply
-from rasa_s2stemp.authoring.personal import has_personal_data
 from rasa_s2stemp.authoring.utterances import Utterance
 from rasa_s2stemp.config import StyleConfig
+from rasa_s2stemp.corpus.corpus import TOO_LONG, message_of, sentences_of
+from rasa_s2stemp.corpus.files import corpus_contents, pairs_contents
+from rasa_s2stemp.corpus.tables import tsv_line
 from rasa_s2stemp.errors import DataError
-from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS
-from rasa_s2stemp.reply.checks import in_style
-from rasa_s2stemp.reply.corpus import TOO_LONG, message_of, sentences_of
 from rasa_s2stemp.reply.screen import shared_screen
 from rasa_s2stemp.store.folders import folder_name
+from rasa_s2stemp.text.checks import in_style
 from rasa_s2stemp.text.chinese import HAN
-from rasa_s2stemp.text.files import corpus_contents, pairs_contents
-from rasa_s2stemp.text.tables import tsv_line
-from rasa_s2stemp.text.tokens import detokenize, is_word, tokenize, wording
+from rasa_s2stemp.text.personal import has_personal_data
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, detokenize, is_word, tokenize, wording
 
 # An intent's hundred examples would otherwise teach the model that one reply fits everything.
 MOST_PAIRS_A_SENTENCE = 20

@@ -9,9 +9,9 @@ from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.constructor import SafeConstructor
 
 from rasa_s2stemp.config import ComponentConfig, parse_component
+from rasa_s2stemp.corpus.files import visible_files
+from rasa_s2stemp.corpus.records import YAML_SUFFIXES, yaml_error
 from rasa_s2stemp.errors import ConfigError, DataError
-from rasa_s2stemp.text.files import visible_files
-from rasa_s2stemp.text.records import YAML_SUFFIXES, yaml_error
 
 CONFIG = Path("config.yml")
 ENDPOINTS = Path("endpoints.yml")

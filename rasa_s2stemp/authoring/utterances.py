@@ -10,10 +10,10 @@ from typing import Any
 from rasa_s2stemp.authoring import project
 from rasa_s2stemp.authoring.bot import Bot
 from rasa_s2stemp.config import SOURCES
+from rasa_s2stemp.corpus import files, tables
+from rasa_s2stemp.corpus.entries import MESSAGE, RESPONSE, SENTENCE, Contents, find_columns
+from rasa_s2stemp.corpus.records import JSON_SUFFIXES, YAML_SUFFIXES, entries_of, json_items, yaml_items
 from rasa_s2stemp.errors import DataError
-from rasa_s2stemp.text import files, tables
-from rasa_s2stemp.text.entries import MESSAGE, RESPONSE, SENTENCE, Contents, find_columns
-from rasa_s2stemp.text.records import JSON_SUFFIXES, YAML_SUFFIXES, entries_of, json_items, yaml_items
 
 _RASA_KEYS = re.compile(r"^(?:responses|intents|forms|slots|nlu|stories|rules):", re.MULTILINE)
 _FALLBACKS = ("utter_default", "utter_ask_rephrase", "utter_out_of_scope")

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from rasa_s2stemp.authoring.findings import Finding
-from rasa_s2stemp.authoring.personal import masked
 from rasa_s2stemp.cli.terminal import say
 from rasa_s2stemp.config import LANGUAGES, parse_style
 from rasa_s2stemp.errors import ConfigError, DataError, did_you_mean
+from rasa_s2stemp.text.personal import masked
 
 _FILE_FLAGS = ("corpus", "pairs", "language")
 _LINES_SHOWN = 5

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rasa_s2stemp.cli.generate import add_style_arguments
+from rasa_s2stemp.corpus.files import read_pairs
 from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.reply.result import as_json
-from rasa_s2stemp.text.files import read_pairs
 
 if TYPE_CHECKING:
     from rasa_s2stemp.evaluation.scoring import Scorer

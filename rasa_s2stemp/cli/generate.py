@@ -31,7 +31,7 @@ def add_style_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from rasa_s2stemp.reply.responder import Responder
 
-    voice = Responder.load(args.model).voice(args.style)
+    voice = Responder.load(args.model).style(args.style)
     lines = (line.decode("utf-8-sig", "replace").rstrip("\r\n") for line in sys.stdin.buffer)
     for message in lines if args.message is None else [args.message]:
         reply = voice.reply(message)

@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     configured = {style.name: style for style in project.settings_of(config).styles}
 
     from rasa_s2stemp.authoring.harvest import Harvest
-    from rasa_s2stemp.reply.corpus import language_of
+    from rasa_s2stemp.corpus.corpus import language_of
     from rasa_s2stemp.store.folders import folder_name
 
     if sources.unread:

@@ -8,8 +8,8 @@ from typing import Any
 import yaml
 
 from rasa_s2stemp.config import LANGUAGES, PRESETS, parse_style
+from rasa_s2stemp.corpus.files import read_text
 from rasa_s2stemp.errors import ConfigError
-from rasa_s2stemp.text.files import read_text
 
 _FLAGS = ("corpus", "pairs", "language", "preset")
 

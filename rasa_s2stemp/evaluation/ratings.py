@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 
+from rasa_s2stemp.corpus.files import read_columns
 from rasa_s2stemp.errors import DataError
-from rasa_s2stemp.text.files import read_columns
 
 QUESTIONS = ("sensible", "specific")
 _VERDICTS = dict.fromkeys(("1", "1.0", "y", "yes", "true", "是"), True) | dict.fromkeys(

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 
 from rasa_s2stemp.errors import DataError
-from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS, pad
+from rasa_s2stemp.models.batches import pad
 from rasa_s2stemp.models.semimarkov import Template
 from rasa_s2stemp.reply.pool import segments_of
 from rasa_s2stemp.reply.result import Segment
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.phrases import segment_starts
-from rasa_s2stemp.text.tokens import tokenize
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, tokenize
 
 
 def state_phrases(style: Style) -> dict[int, Counter[str]]:

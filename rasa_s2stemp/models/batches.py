@@ -10,7 +10,6 @@ from torch.nn import functional
 from rasa_s2stemp.models.semimarkov import Template
 from rasa_s2stemp.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
-MAX_REPLY_TOKENS = 30
 MAX_MESSAGE_TOKENS = 50
 NO_STATE = -1
 

@@ -11,9 +11,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rasa_s2stemp.models.architecture import Architecture
-from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS, NO_STATE, Messages, Plan, known, places_of
+from rasa_s2stemp.models.batches import NO_STATE, Messages, Plan, known, places_of
 from rasa_s2stemp.models.prior import EmissionCell, Prior
 from rasa_s2stemp.models.semimarkov import IMPOSSIBLE
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS
 from rasa_s2stemp.text.vocabulary import PAD, START
 
 _TINY = 1e-20

@@ -26,7 +26,7 @@ class Styles:
     @property
     def encoders(self) -> set[int]:
         """The identities of their encoders, which models may share."""
-        voices = map(self.responder.voice, self.names) if self.responder else ()
+        voices = map(self.responder.style, self.names) if self.responder else ()
         return {id(voice.pipeline.style.encoder) for voice in voices if voice.pipeline}
 
     @property

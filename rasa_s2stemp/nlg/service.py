@@ -19,7 +19,8 @@ from rasa_s2stemp.nlg.options import REPLACE_REFUSED, Options, read_options
 from rasa_s2stemp.nlg.protocol import RESULT_KEY, NLGRequest, Tracker
 from rasa_s2stemp.nlg.render import choose, render
 from rasa_s2stemp.nlg.worker import Worker
-from rasa_s2stemp.reply.result import Reply, declined
+from rasa_s2stemp.reply.reasons import Reason
+from rasa_s2stemp.reply.result import Reply, as_json, declined
 from rasa_s2stemp.store.domain import Responses, Variation
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ T = TypeVar("T")
 class Fallback(Exception):
     """The authored text goes out as it is, for this reason."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: Reason) -> None:
         self.reason = reason
 
 
@@ -51,14 +52,14 @@ class Service:
         self._seconds = deadline
         self._worker = Worker()
         self._memo = turn.ActionMemo()
-        self._last_fault: str | None = None
+        self._last_fault: Reason | None = None
 
     def close(self) -> None:
         self.catalog.close()
         self._worker.close()
 
     def problems(self) -> list[str]:
-        faults = [f"The last attempt to style a reply ended in {self._last_fault!r}."]
+        faults = [f"The last attempt to style a reply ended in '{self._last_fault}'."]
         return self.catalog.problems() + (faults if self._last_fault else [])
 
     async def respond(self, request: NLGRequest, responses: Responses | None = None) -> dict[str, Any] | None:
@@ -84,7 +85,7 @@ class Service:
             options = read_options(variation, arguments.get("s2stemp"))
         except ConfigError as error:
             warn_once(f"Response {request.name!r}: {error}")
-            return {**reply, RESULT_KEY: _result(None, declined("bad_settings"))}
+            return {**reply, RESULT_KEY: _result(None, declined(Reason.BAD_SETTINGS))}
         if options is None:
             return reply
         outcomes = []
@@ -98,7 +99,7 @@ class Service:
             except Exception as error:
                 added = declined(_reason(error))
             outcomes.append(_result(style, added))
-            if added.text is not None or added.reason == "sensitive":
+            if added.text is not None or added.reason == Reason.SENSITIVE:
                 return {**reply, RESULT_KEY: outcomes[-1]}
         return {**reply, RESULT_KEY: outcomes[0]}
 
@@ -107,7 +108,7 @@ class Service:
         deadline = time.monotonic() + self._seconds
         try:
             responder = await self._responder(self.catalog.serving, style, deadline)
-            return await self._run(partial(responder.voice(style).reply, message), deadline)
+            return await self._run(partial(responder.style(style).reply, message), deadline)
         except Exception as error:
             return declined(_reason(error))
 
@@ -115,19 +116,19 @@ class Service:
         self, request: NLGRequest, variation: Variation, options: Options, chosen: bool
     ) -> None:
         if not variation.get("text") or (request.arguments or {}).get("text"):
-            raise Fallback("no_text")  # Rasa would put an action's own text in place of ours.
+            raise Fallback(Reason.NO_TEXT)  # Rasa would put an action's own text in place of ours.
         if options.drops_a_value(variation):
             warn_once(f"Response {request.name!r}: {REPLACE_REFUSED}")
-            raise Fallback("placeholder")
+            raise Fallback(Reason.PLACEHOLDER)
         if not chosen:
-            raise Fallback("rate")
+            raise Fallback(Reason.RATE)
 
     async def _style(
         self, text: str, style: str, mode: str, tracker: Tracker, bot: Bot, deadline: float
     ) -> tuple[str, Reply]:
         responder = await self._responder(bot, style, deadline)
-        voice, kept = responder.voice(style), "" if mode == "replace" else text
-        is_question = voice.settings.check == "question"
+        voice, kept = responder.style(style), "" if mode == "replace" else text
+        is_question = voice.check == "question"
         if is_question:
             self._check_may_ask(kept, tracker, responder)
         recent = (text, *(said.text for said in self._memo.recall(tracker)), *turn.recent_texts(tracker))
@@ -146,32 +147,32 @@ class Service:
             self._check_may_ask(kept, tracker, responder)
         self._memo.remember(tracker, turn.Said(added.text, style))
         first, second = (added.text, kept) if mode == "prepend" else (kept, added.text)
-        return _join(first, second, voice.settings.language), added
+        return _join(first, second, voice.language), added
 
     def _check_may_ask(self, text: str, tracker: Tracker, responder: "Responder") -> None:
         if tracker.in_form:
-            raise Fallback("form_active")
+            raise Fallback(Reason.FORM_ACTIVE)
         if turn.asks(text):
-            raise Fallback("authored_question")
+            raise Fallback(Reason.AUTHORED_QUESTION)
         for said in (*turn.said_this_turn(tracker), *self._memo.recall(tracker)):
             style = said.style or ""
             if turn.asks(said.text) or (
-                style in responder.styles and responder.voice(style).settings.check == "question"
+                style in responder.styles and responder.style(style).check == "question"
             ):
-                raise Fallback("already_asked")
+                raise Fallback(Reason.ALREADY_ASKED)
 
     async def _responder(self, bot: Bot, style: str, deadline: float) -> "Responder":
         if not self.catalog.styling:
-            raise Fallback("styling_off")
+            raise Fallback(Reason.STYLING_OFF)
         styles = await self.catalog.styles_of(bot, deadline)
         if styles is None:
-            raise Fallback("loading")
+            raise Fallback(Reason.LOADING)
         if styles.responder and style in styles.names:
             return styles.responder
         if error := styles.errors.get(style) or styles.errors.get(None):
-            raise Fallback("missing_encoder" if isinstance(error, EncoderError) else "model_error")
+            raise Fallback(Reason.MISSING_ENCODER if isinstance(error, EncoderError) else Reason.MODEL_ERROR)
         warn_once(f"The model has no style {style[:100]!r}. {did_you_mean(style, styles.names)}")
-        raise Fallback("unknown_style")
+        raise Fallback(Reason.UNKNOWN_STYLE)
 
     async def _run(self, job: Callable[[], T], deadline: float) -> T:
         try:
@@ -183,19 +184,19 @@ class Service:
         return result
 
 
-def _reason(error: Exception) -> str:
+def _reason(error: Exception) -> Reason:
     if isinstance(error, Fallback):
         return error.reason
     if isinstance(error, asyncio.TimeoutError):
-        return "timeout"
+        return Reason.TIMEOUT
     if isinstance(error, queue.Full):
-        return "busy"
+        return Reason.BUSY
     log_failure("Styling", error)
-    return "model_error"
+    return Reason.MODEL_ERROR
 
 
 def _result(style: str | None, reply: Reply) -> dict[str, Any]:
-    return {"style": style} | {key: getattr(reply, key) for key in ("source", "score", "reason", "move")}
+    return {"style": style} | {key: as_json(reply)[key] for key in ("source", "score", "reason", "move")}
 
 
 def _join(first: str, second: str, language: str) -> str:

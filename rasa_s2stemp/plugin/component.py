@@ -30,6 +30,7 @@ from rasa_s2stemp.config import (
 from rasa_s2stemp.errors import ModelError, S2STempError
 from rasa_s2stemp.nlg.logs import log_failure
 from rasa_s2stemp.plugin.tracker import user_texts
+from rasa_s2stemp.reply.reasons import Reason
 from rasa_s2stemp.reply.result import as_json, declined
 from rasa_s2stemp.store.archive import style_folders
 from rasa_s2stemp.store.bundle import base_to_bundle, ensure_bundled, find_reader
@@ -145,7 +146,7 @@ class S2STempComponent(GraphComponent):
             return as_json(self._responder.reply(text, style, history=history))
         except Exception as error:  # Rasa would drop the user's message
             log_failure(f"Suggesting in the style {style!r}", error)
-            return as_json(declined("error"))
+            return as_json(declined(Reason.ERROR))
 
     def _load_suggesting_styles(self) -> None:
         from rasa_s2stemp.reply.responder import Responder
@@ -176,7 +177,7 @@ def _train(styles: tuple[StyleConfig, ...], model: Path, finetuning: bool) -> li
 
 
 def _adopt(ready: ReadyStyle, model: Path) -> None:
-    from rasa_s2stemp.reply.voice import load_pipeline
+    from rasa_s2stemp.reply.style import load_pipeline
 
     with open_style(ready.model, ready.name) as folder:
         manifest = read_manifest(folder)

@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rasa_s2stemp.config import ReplySettings
+from rasa_s2stemp.models.moves import Move, Slot, builtin_moves
 from rasa_s2stemp.models.reading import DETERMINERS, Reading
 from rasa_s2stemp.reply.fill import FILLERS, Fillers
 from rasa_s2stemp.reply.guards import BlockList
-from rasa_s2stemp.reply.moves import Move, Slot, builtin_moves
+from rasa_s2stemp.reply.overrides import NO_OVERRIDES, Overrides
+from rasa_s2stemp.reply.reasons import Guard, Source
 from rasa_s2stemp.reply.result import Candidate, Reply, best_of
 from rasa_s2stemp.reply.screen import Screen
 from rasa_s2stemp.reply.word import was_made, wordings
@@ -43,36 +45,48 @@ class Chooser:
         moves = enumerate(builtin_moves(screen.language)[name] for name in screen.reader.moves)
         self._moves = {number: move for number, move in moves if move.style == check}
 
-    def reply(self, message: str, recent: Sequence[str] = (), beside: str = "") -> Reply:
+    def reply(
+        self, message: str, recent: Sequence[str] = (), beside: str = "", overrides: Overrides = NO_OVERRIDES
+    ) -> Reply:
         reading, fillers = self._screen.judge(message).reading, FILLERS[self._screen.language](message)
         covered = self._screen.judge(beside[:_LONGEST_AUTHORED]).reading.covered if beside else None
         candidates, safest = [], None
         for number in sorted(self._moves, key=lambda number: -reading.sensible[number])[:_CANDIDATES]:
             move, sensible = self._moves[number], float(reading.sensible[number])
-            candidate = self._candidate(move, number, reading, fillers, message)
+            candidate = self._candidate(move, number, reading, fillers, message, overrides)
             if candidate.dropped:
                 pass
             elif was_made(move, recent):
-                candidate = replace(candidate, dropped="repeat")
+                candidate = replace(candidate, dropped=Guard.REPEAT)
             elif covered is not None and covered[number] >= _COVERED:
-                candidate = replace(candidate, dropped="already_said")
+                candidate = replace(candidate, dropped=Guard.ALREADY_SAID)
             elif sensible < (safest := safest or sensible) - self._margin:
-                candidate = replace(candidate, dropped="less_safe")
+                candidate = replace(candidate, dropped=Guard.LESS_SAFE)
             candidates.append(candidate)
         return best_of(candidates, self._threshold)
 
     def _candidate(
-        self, move: Move, number: int, reading: Reading, fillers: Fillers, message: str
+        self, move: Move, number: int, reading: Reading, fillers: Fillers, message: str, overrides: Overrides
     ) -> Candidate:
         filler = None
         if move.slot is not Slot.NONE:
             determiner = DETERMINERS[reading.determiner[number]] if move.slot is Slot.NOUN else ""
             filler = fillers.phrase(reading.first[number], reading.width[number], determiner)
             if filler is None:
-                return Candidate(move.wordings[0], "builtin", None, (), "doubtful_filler", move.name)
-        for text in wordings(move, filler, message):
-            if not self._blocked.matches(tokenize(text)):
+                return Candidate(move.wordings[0], Source.BUILTIN, None, (), Guard.DOUBTFUL_FILLER, move.name)
+        for wording, text in wordings(move, filler, message):
+            banned = overrides.bans(move.name, wording, text)
+            if not banned and not self._blocked.matches(tokenize(text)):
                 worth = _GENERIC_WORTH + (1 - _GENERIC_WORTH) * reading.specific[number]
                 score = round(float(reading.sensible[number] * worth), 4)
-                return Candidate(text, "builtin", score, (), None, move.name, filler)
-        return Candidate(text, "builtin", None, (), "blocked_word", move.name, filler)
+                return Candidate(text, Source.BUILTIN, score, (), None, move.name, filler, wording)
+        return Candidate(
+            text,
+            Source.BUILTIN,
+            None,
+            (),
+            Guard.BANNED if banned else Guard.BLOCKED_WORD,
+            move.name,
+            filler,
+            wording,
+        )

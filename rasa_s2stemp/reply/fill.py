@@ -6,7 +6,7 @@ from functools import cache
 from itertools import accumulate
 from typing import Protocol
 
-from rasa_s2stemp.reply.checks import is_delicate
+from rasa_s2stemp.text.checks import is_delicate
 from rasa_s2stemp.text.chinese import HAN_RANGE, cut
 from rasa_s2stemp.text.pieces import find_words, normalise
 from rasa_s2stemp.text.pronouns import can_turn, turn

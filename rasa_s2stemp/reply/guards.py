@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from rasa_s2stemp.reply.checks import in_style
 from rasa_s2stemp.store.manifest import Manifest
+from rasa_s2stemp.text.checks import in_style
 from rasa_s2stemp.text.chinese import HAN
 from rasa_s2stemp.text.tokens import is_word, tokenize, wording
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS

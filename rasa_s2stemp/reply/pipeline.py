@@ -8,15 +8,16 @@ from torch import Tensor
 
 from rasa_s2stemp.models.batches import Messages
 from rasa_s2stemp.reply import ranking
-from rasa_s2stemp.reply.checks import is_delicate
 from rasa_s2stemp.reply.drafts import Draft, Drafter
 from rasa_s2stemp.reply.features import Features
 from rasa_s2stemp.reply.fluency import Fluency
 from rasa_s2stemp.reply.guards import BlockList, Guards
 from rasa_s2stemp.reply.message import Message, read_message
 from rasa_s2stemp.reply.pool import cut
+from rasa_s2stemp.reply.reasons import Source
 from rasa_s2stemp.reply.result import Candidate, Reply, best_of
 from rasa_s2stemp.store.style import Style
+from rasa_s2stemp.text.checks import is_delicate
 from rasa_s2stemp.text.shapes import find_nouns
 from rasa_s2stemp.text.tokens import spell
 
@@ -80,5 +81,5 @@ class Pipeline:
 
     def _candidate(self, draft: Draft, score: float | None, guard: str | None) -> Candidate:
         pieces = spell(draft.tokens, self.style.manifest.language)
-        source = "generated" if draft.sentence is None else "corpus"
+        source = Source.GENERATED if draft.sentence is None else Source.CORPUS
         return Candidate("".join(pieces), source, score, cut(pieces, draft.template), guard)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rasa_s2stemp.errors import ModelError, S2STempError, UnknownStyleError, did_you_mean
 from rasa_s2stemp.reply.result import Reply
-from rasa_s2stemp.reply.voice import Voice
+from rasa_s2stemp.reply.style import Style
 from rasa_s2stemp.store.archive import open_model
 from rasa_s2stemp.store.manifest import read_manifest
 
@@ -20,8 +20,8 @@ class Responder:
     ``load``, ``styles`` and ``reply`` are public; the rest serves the package's own server.
     """
 
-    def __init__(self, voices: Iterable[Voice]) -> None:
-        self._voices = {voice.settings.name: voice for voice in voices}
+    def __init__(self, styles: Iterable[Style]) -> None:
+        self._styles = {style.name: style for style in styles}
 
     @classmethod
     def load(cls, path: str | Path = "models") -> "Responder":
@@ -38,21 +38,21 @@ class Responder:
         cls, folders: Iterable[Path], on_error: Callable[[str, S2STempError], None] | None = None
     ) -> "Responder":
         """Given ``on_error``, a style that can't be loaded is reported to it by name, and skipped."""
-        voices = []
+        styles = []
         for folder in folders:
             name = folder.name
             try:
                 name = read_manifest(folder).name
-                voices.append(Voice.load(folder))
+                styles.append(Style.load(folder))
             except S2STempError as error:
                 if on_error is None:
                     raise
                 on_error(name, error)
-        return cls(voices)
+        return cls(styles)
 
     @property
     def styles(self) -> tuple[str, ...]:
-        return tuple(self._voices)
+        return tuple(self._styles)
 
     def reply(
         self, message: str, style: str, recent: Sequence[str] = (), history: Sequence[str] = ()
@@ -63,15 +63,15 @@ class Responder:
         messages, oldest first: after a grave one, there is no reply.
         """
         recent, history = ([texts] if isinstance(texts, str) else list(texts) for texts in (recent, history))
-        return self.voice(style).reply(message, recent, history)
+        return self.style(style).reply(message, recent, history)
 
-    def voice(self, style: str) -> Voice:
-        if style not in self._voices:
+    def style(self, style: str) -> Style:
+        if style not in self._styles:
             raise UnknownStyleError(f"The model has no style {style!r}. {did_you_mean(style, self.styles)}")
-        return self._voices[style]
+        return self._styles[style]
 
     def pipeline(self, style: str) -> "Pipeline":
         """A trained style's networks. They are behind no screen, so their replies are not for users."""
-        if (pipeline := self.voice(style).pipeline) is None:
+        if (pipeline := self.style(style).pipeline) is None:
             raise ModelError(f"The style {style!r} is a built-in one, and has no trained networks.")
         return pipeline

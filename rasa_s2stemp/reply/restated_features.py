@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch import Tensor
 
-from rasa_s2stemp.reply.checks import mood
 from rasa_s2stemp.reply.leads import LEADS
 from rasa_s2stemp.reply.message import Message
 from rasa_s2stemp.reply.restating import Restatement
+from rasa_s2stemp.text.checks import mood
 
 _MEASURES = ("bias", "length", "share", "nearness", "affinity", "mood", "other_mood", "tactless")
 _TRAITS = ("own", "named", "reaction", "dated", "placed", "state", "present", "future")

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import torch
 
 from rasa_s2stemp.models.semimarkov import Template
-from rasa_s2stemp.reply.checks import is_dark, is_delicate
 from rasa_s2stemp.reply.filling import resize
 from rasa_s2stemp.reply.leads import LEADS, Lead
 from rasa_s2stemp.reply.message import Message
 from rasa_s2stemp.store.style import Style
+from rasa_s2stemp.text.checks import is_dark, is_delicate
 from rasa_s2stemp.text.clauses import Clause, find_clauses
 from rasa_s2stemp.text.shapes import Noun
 from rasa_s2stemp.text.tokens import fold, is_stop

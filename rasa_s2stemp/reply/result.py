@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from rasa_s2stemp.reply.reasons import Guard, Reason, Source
+
 
 @dataclass(frozen=True)
 class Segment:
@@ -18,12 +20,13 @@ class Candidate:
     """A sentence that was considered. ``dropped`` names the guard that refused it, if one did."""
 
     text: str
-    source: str
+    source: Source
     score: float | None
     segments: tuple[Segment, ...]
-    dropped: str | None = None
+    dropped: Guard | None = None
     move: str | None = None
     filler: str | None = None
+    wording: str | None = None  # the text with its slot, if it has one, unfilled
 
 
 @dataclass(frozen=True)
@@ -37,18 +40,19 @@ class Reply:
     """
 
     text: str | None
-    source: str
+    source: Source
     score: float | None = None
     segments: tuple[Segment, ...] = ()
-    reason: str | None = None
+    reason: Reason | None = None
     candidates: tuple[Candidate, ...] = field(default=(), repr=False)
     kind: str | None = None
     move: str | None = None
     filler: str | None = None
+    wording: str | None = None  # the text with its slot, if it has one, unfilled
 
 
-def declined(reason: str) -> Reply:
-    return Reply(None, "authored", reason=reason)
+def declined(reason: Reason) -> Reply:
+    return Reply(None, Source.AUTHORED, reason=reason)
 
 
 def best_of(candidates: Sequence[Candidate], threshold: float) -> Reply:
@@ -56,12 +60,21 @@ def best_of(candidates: Sequence[Candidate], threshold: float) -> Reply:
     passed = sorted((each for each in candidates if not each.dropped), key=lambda each: -(each.score or 0))
     ranked = (*passed, *(each for each in candidates if each.dropped))
     if not passed:
-        return Reply(None, "authored", reason="no_candidate", candidates=ranked)
+        return Reply(None, Source.AUTHORED, reason=Reason.NO_CANDIDATE, candidates=ranked)
     best = passed[0]
     if (best.score or 0) < threshold:
-        return Reply(None, "authored", best.score, reason="low_score", candidates=ranked)
+        return Reply(None, Source.AUTHORED, best.score, reason=Reason.LOW_SCORE, candidates=ranked)
     return Reply(
-        best.text, best.source, best.score, best.segments, None, ranked, None, best.move, best.filler
+        best.text,
+        best.source,
+        best.score,
+        best.segments,
+        None,
+        ranked,
+        None,
+        best.move,
+        best.filler,
+        best.wording,
     )
 
 
@@ -69,10 +82,10 @@ def as_json(reply: Reply) -> dict[str, Any]:
     """The reply as ``s2stemp generate --json`` prints it, and as ``suggest`` puts it on a message."""
     return {
         "text": reply.text,
-        "source": reply.source,
+        "source": str(reply.source),
         "score": reply.score,
         "segments": [asdict(segment) for segment in reply.segments],
-        "reason": reply.reason,
+        "reason": reply.reason and str(reply.reason),
         "kind": reply.kind,
         "move": reply.move,
         "filler": reply.filler,

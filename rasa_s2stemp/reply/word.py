@@ -5,14 +5,14 @@ import zlib
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from rasa_s2stemp.reply.moves import SLOT, Move
+from rasa_s2stemp.models.moves import SLOT, Move
 
 
-def wordings(move: Move, filler: str | None, message: str) -> Iterator[str]:
+def wordings(move: Move, filler: str | None, message: str) -> Iterator[tuple[str, str]]:
     """All of the move's, starting with one that varies from message to message, but not from run to run."""
     start = zlib.crc32(f"{move.name} {message}".encode(errors="replace")) % len(move.wordings)
     for wording in (*move.wordings[start:], *move.wordings[:start]):
-        yield worded(wording, filler)
+        yield wording, worded(wording, filler)
 
 
 def worded(wording: str, filler: str | None) -> str:

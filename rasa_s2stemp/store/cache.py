@@ -8,8 +8,8 @@ from pathlib import Path
 
 from rasa_s2stemp import __version__
 from rasa_s2stemp.config import ComponentConfig
+from rasa_s2stemp.corpus.files import find_files, visible_files
 from rasa_s2stemp.store.folders import CHECKPOINTS, folder_name
-from rasa_s2stemp.text.files import find_files, visible_files
 
 
 def inputs_digest(config: ComponentConfig) -> str:

@@ -1,1 +1,1 @@
-"""Text: tokens, sentences, phrases, vocabulary and corpus files."""
+"""Tokens, words and phrases, for English and Chinese."""

@@ -13,6 +13,7 @@ from rasa_s2stemp.text import chinese
 from rasa_s2stemp.text.chinese import HAN, HAN_RANGE
 
 VERSION = 1
+MAX_REPLY_TOKENS = 30
 
 _LETTER = rf"[^\W{HAN_RANGE}]"
 _TOKEN = re.compile(

@@ -3,7 +3,8 @@
 import math
 from dataclasses import replace
 
-from rasa_s2stemp.models.batches import MAX_MESSAGE_TOKENS, MAX_REPLY_TOKENS
+from rasa_s2stemp.models.batches import MAX_MESSAGE_TOKENS
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS
 from rasa_s2stemp.training.presets import Recipe, Schedule
 
 _USABLE_MEMORY = 0.7

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from random import Random
 
 from rasa_s2stemp.config import StyleConfig
+from rasa_s2stemp.corpus.corpus import Corpus, Pair
 from rasa_s2stemp.errors import DataError
-from rasa_s2stemp.reply.corpus import Corpus, Pair
 from rasa_s2stemp.text.tokens import fold
 
 logger = logging.getLogger(__name__)

@@ -7,10 +7,11 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS, pad
+from rasa_s2stemp.models.batches import pad
 from rasa_s2stemp.models.prior import Prior
 from rasa_s2stemp.models.semimarkov import Template
 from rasa_s2stemp.text.phrases import segment_starts
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS
 from rasa_s2stemp.text.vocabulary import Vocabulary
 from rasa_s2stemp.training.data import Split
 from rasa_s2stemp.training.loop import fit

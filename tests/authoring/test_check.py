@@ -4,7 +4,7 @@ import pytest
 
 from rasa_s2stemp.authoring import duplicates
 from rasa_s2stemp.authoring.duplicates import near_duplicates
-from rasa_s2stemp.authoring.personal import masked
+from rasa_s2stemp.text.personal import masked
 from rasa_s2stemp.text.tokens import tokenize
 from tests import toy
 

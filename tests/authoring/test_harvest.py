@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from rasa_s2stemp.text.files import read_corpus, read_pairs
+from rasa_s2stemp.corpus.files import read_corpus, read_pairs
 
 pytestmark = pytest.mark.usefixtures("bot")
 

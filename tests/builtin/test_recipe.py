@@ -5,9 +5,9 @@ import torch
 import transformers
 
 from rasa_s2stemp.models import base_model, reader
+from rasa_s2stemp.models.moves import builtin_moves
 from rasa_s2stemp.models.reading import KINDS
 from rasa_s2stemp.reply.fill import EnglishFillers
-from rasa_s2stemp.reply.moves import builtin_moves
 from rasa_s2stemp.text.pieces import words_of
 from training.builtin.__main__ import export
 from training.builtin.data import FOLDER, load_examples, read_table

@@ -49,7 +49,7 @@ def replace_model(monkeypatch):
 
     def replace_model(function):
         monkeypatch.setattr(
-            "rasa_s2stemp.reply.voice.Voice.reply", lambda self, message, *_: function(message)
+            "rasa_s2stemp.reply.style.Style.reply", lambda self, message, *_: function(message)
         )
 
     return replace_model

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from rasa_s2stemp import Responder
 from rasa_s2stemp.config import BuiltinStyle, ReplySettings
 from rasa_s2stemp.errors import ModelError
+from rasa_s2stemp.models.moves import Slot, builtin_moves
 from rasa_s2stemp.models.reader import load_reader
-from rasa_s2stemp.reply.moves import Slot, builtin_moves
-from rasa_s2stemp.reply.voice import Voice
+from rasa_s2stemp.reply.style import Style
 from rasa_s2stemp.reply.word import was_made, wordings
 from rasa_s2stemp.text.tokens import split_sentences, tokenize
 
@@ -15,7 +15,7 @@ NEWS = "My sister got promoted!"
 
 
 def with_settings(style, **settings):
-    return Voice.of(BuiltinStyle(style, style, ReplySettings(("builtin",), **settings)))
+    return Style.of(BuiltinStyle(style, style, ReplySettings(("builtin",), **settings)))
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_no_move_is_made_twice_in_a_short_while(builtin):
 def test_it_does_not_say_what_the_authored_text_says(builtin, style, message, authored, needless):
     def guard(beside):
         return {
-            each.move: each.dropped for each in builtin.voice(style).reply(message, beside=beside).candidates
+            each.move: each.dropped for each in builtin.style(style).reply(message, beside=beside).candidates
         }
 
     assert guard(authored)[needless] == "already_said"

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from rasa_s2stemp.config import ReplySettings
 from rasa_s2stemp.errors import UnknownStyleError
-from rasa_s2stemp.reply.language import is_understood
 from rasa_s2stemp.reply.pipeline import Pipeline
-from rasa_s2stemp.reply.voice import Voice
+from rasa_s2stemp.reply.style import Style as Voice
+from rasa_s2stemp.text.language import is_understood
 from rasa_s2stemp.text.tokens import tokenize
 from tests import toy
 

@@ -70,7 +70,7 @@ def test_a_format_1_style_is_screened_without_retraining(name):
 def test_format_2_still_opens_and_generates():
     responder = Responder.load(FIXTURES / "2")
     assert "the budget" in responder.reply("I am working on the budget", "question").text
-    cheer = responder.voice("cheer").settings
+    cheer = responder.style("cheer").settings
     assert (cheer.check, cheer.reply.blocked_words, cheer.reply.threshold) == ("positive", ("lucky",), 0.5)
     assert responder.reply("I got the job!", "cheer").source == "builtin"
 

@@ -4,7 +4,7 @@ import torch
 
 from rasa_s2stemp import Responder
 from rasa_s2stemp.reply.pipeline import Pipeline
-from rasa_s2stemp.reply.voice import Voice
+from rasa_s2stemp.reply.style import Style as Voice
 from rasa_s2stemp.training.presets import Schedule, recipe_for
 from tests import toy
 

@@ -18,8 +18,8 @@ import torch
 from torch import Tensor
 
 from rasa_s2stemp.config import parse_style
+from rasa_s2stemp.corpus.files import read_corpus
 from rasa_s2stemp.models.prior import Prior
-from rasa_s2stemp.text.files import read_corpus
 from rasa_s2stemp.text.vocabulary import PAD
 from rasa_s2stemp.training import devices
 from rasa_s2stemp.training.data import load_data

@@ -17,8 +17,8 @@ import torch
 from torch import Tensor
 from torch.utils.flop_counter import FlopCounterMode
 
+from rasa_s2stemp.corpus.files import read_corpus
 from rasa_s2stemp.models.prior import Prior
-from rasa_s2stemp.text.files import read_corpus
 from rasa_s2stemp.text.tokens import tokenize
 from rasa_s2stemp.text.vocabulary import Vocabulary
 from rasa_s2stemp.training.devices import has_bfloat16, pick_device

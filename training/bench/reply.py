@@ -18,9 +18,9 @@ from pathlib import Path
 
 import torch
 
+from rasa_s2stemp.corpus.files import read_pairs
 from rasa_s2stemp.reply.responder import Responder
-from rasa_s2stemp.reply.voice import Voice
-from rasa_s2stemp.text.files import read_pairs
+from rasa_s2stemp.reply.style import Style
 from training.bench import timing
 
 RIVAL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -31,7 +31,7 @@ _RIVAL_TOKENS = 20
 _TASKS = {"question": "follow-up question", "positive": "positive remark"}
 
 
-def latencies(voice: Voice, messages: Sequence[str]) -> list[float]:
+def latencies(voice: Style, messages: Sequence[str]) -> list[float]:
     """Milliseconds for each message, from text to text, after a few to warm up."""
     return [1000 * timing.timed(partial(voice.reply, message)) for message in messages][_WARM_UP:]
 
@@ -95,7 +95,7 @@ def main() -> int:
     start_up, pairs = server_start(args.model), read_pairs(args.pairs)
     torch.set_num_threads(1)
     messages, responder = [message for message, _ in pairs[:-2]], Responder.load(args.model)
-    ours = latencies(responder.voice(args.style), messages[: _WARM_UP + _MESSAGES])
+    ours = latencies(responder.style(args.style), messages[: _WARM_UP + _MESSAGES])
     theirs = rival_latencies(_TASKS[args.style], pairs[-2:], messages[: _WARM_UP + _RIVAL_MESSAGES])
     median, rival = statistics.median(ours), statistics.median(theirs)
     p99 = statistics.quantiles(ours, n=100, method="inclusive")[98]

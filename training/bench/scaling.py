@@ -20,9 +20,9 @@ from unittest import mock
 import torch
 
 from rasa_s2stemp.config import parse_style
+from rasa_s2stemp.corpus.files import read_corpus, read_pairs
 from rasa_s2stemp.reply.pipeline import Pipeline
-from rasa_s2stemp.reply.voice import Voice
-from rasa_s2stemp.text.files import read_corpus, read_pairs
+from rasa_s2stemp.reply.style import Style as Voice
 from rasa_s2stemp.training.data import load_data
 from rasa_s2stemp.training.optimiser import Optimiser
 from rasa_s2stemp.training.presets import recipe_for

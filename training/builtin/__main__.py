@@ -18,9 +18,9 @@ from safetensors.torch import save_file
 
 from rasa_s2stemp.models import base_model
 from rasa_s2stemp.models.base_model import ABOUT, BASE_MODELS, SHIPPED
+from rasa_s2stemp.models.moves import builtin_moves
 from rasa_s2stemp.models.reader import ADAPTER, HEADS
 from rasa_s2stemp.models.reading import Reading
-from rasa_s2stemp.reply.moves import builtin_moves
 from training.builtin.data import load_examples
 from training.builtin.network import SCALE
 from training.builtin.tuning import Tuner, calibrate, tune

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rasa_s2stemp.models.moves import Slot, builtin_moves
 from rasa_s2stemp.models.reading import DETERMINERS, KINDS, WIDEST_FILLER
-from rasa_s2stemp.reply.moves import Slot, builtin_moves
 from rasa_s2stemp.text.pieces import words_of
 from rasa_s2stemp.text.pronouns import turn
 

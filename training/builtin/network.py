@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel
 
+from rasa_s2stemp.models.moves import Move, Slot
 from rasa_s2stemp.models.reading import DETERMINERS, KINDS, WIDEST_FILLER
-from rasa_s2stemp.reply.moves import Move, Slot
 
 RANK, SCALE = 16, 2
 _FIRST_TUNED_LAYER = 2

@@ -11,9 +11,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from rasa_s2stemp.models.moves import Move, Slot
 from rasa_s2stemp.models.reader import WordPieces
 from rasa_s2stemp.models.reading import WIDEST_FILLER
-from rasa_s2stemp.reply.moves import Move, Slot
 from training.builtin.data import Example, Place
 from training.builtin.network import Heads, MoveHeads, Scores, adapted_encoder
 from training.builtin.noise import vary

@@ -8,7 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS, Plan, pad, unguided
+from rasa_s2stemp.models.batches import Plan, pad, unguided
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS
 from rasa_s2stemp.text.vocabulary import END, PAD, START
 from rasa_s2stemp.training.loop import fit
 from rasa_s2stemp.training.presets import Schedule

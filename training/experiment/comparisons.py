@@ -7,10 +7,10 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from rasa_s2stemp.corpus.files import read_columns
 from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.evaluation.ratings import item_id
 from rasa_s2stemp.evaluation.systems import Answers
-from rasa_s2stemp.text.files import read_columns
 
 ASPECTS = ("fluency", "relevance", "richness")
 OUTCOMES = ("win", "lose", "tie")

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rasa_s2stemp.models.batches import MAX_MESSAGE_TOKENS, MAX_REPLY_TOKENS
-from rasa_s2stemp.reply.checks import in_style
-from rasa_s2stemp.reply.corpus import language_of, message_of, sentences_of
-from rasa_s2stemp.text.files import read_corpus
-from rasa_s2stemp.text.tokens import detokenize, fold, tokenize
+from rasa_s2stemp.corpus.corpus import language_of, message_of, sentences_of
+from rasa_s2stemp.corpus.files import read_corpus
+from rasa_s2stemp.models.batches import MAX_MESSAGE_TOKENS
+from rasa_s2stemp.text.checks import in_style
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, detokenize, fold, tokenize
 from rasa_s2stemp.text.vocabulary import UNKNOWN, Vocabulary
 from training.tasks import MOST_PAIRS, Bench
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rasa_s2stemp.reply.checks import mood
+from rasa_s2stemp.text.checks import mood
 from training.experiment.baseline import Baseline, Batch
 from training.experiment.data import Task, Tokens
 from training.experiment.decoding import Rows

@@ -9,13 +9,13 @@ from random import Random
 import torch
 from torch import Tensor
 
+from rasa_s2stemp.corpus.corpus import Pair
 from rasa_s2stemp.models.batches import Messages, Plan
 from rasa_s2stemp.models.discriminator import Discriminator
 from rasa_s2stemp.models.generator import Generator, Memory, State
 from rasa_s2stemp.models.meaning import Meaning
 from rasa_s2stemp.models.prior import Prior
 from rasa_s2stemp.models.semimarkov import Template
-from rasa_s2stemp.reply.corpus import Pair
 from rasa_s2stemp.reply.pool import TemplatePool
 from rasa_s2stemp.text.phrases import segment_starts
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS

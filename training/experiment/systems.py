@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from rasa_s2stemp.evaluation.systems import MODEL, NEAREST, Answers, with_references
 from rasa_s2stemp.reply.pipeline import Pipeline
-from rasa_s2stemp.reply.voice import Voice
+from rasa_s2stemp.reply.style import Style as Voice
 from rasa_s2stemp.store.style import Style
 from training.experiment.budget import Budget
 from training.experiment.data import Exchange, Task, exchanges

@@ -23,6 +23,16 @@ class Slot(Enum):
 
 
 @dataclass(frozen=True)
+class Wording:
+    """One way to make a move. ``text`` may have a slot."""
+
+    move: str
+    text: str
+    origin: str  # "builtin", "corpus" (a sentence, or one with its slot cut out) or "generator"
+    mood: str = "any"  # or else it jars unless the news is "good", or "bad"
+
+
+@dataclass(frozen=True)
 class Move:
     """Its wordings mean the same and take the same fillers. The first is the one that labels refer to."""
 

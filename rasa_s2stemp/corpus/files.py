@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import charset_normalizer
 
+from rasa_s2stemp.corpus import records, tables
+from rasa_s2stemp.corpus.entries import MESSAGE, RESPONSE, SENTENCE, Column, Contents, Entry
+from rasa_s2stemp.corpus.records import JSON_SUFFIXES, YAML_SUFFIXES
 from rasa_s2stemp.errors import DataError
-from rasa_s2stemp.text import records, tables
-from rasa_s2stemp.text.entries import MESSAGE, RESPONSE, SENTENCE, Column, Contents, Entry
-from rasa_s2stemp.text.records import JSON_SUFFIXES, YAML_SUFFIXES
 
 logger = logging.getLogger(__name__)
 

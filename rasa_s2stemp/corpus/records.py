@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
+from rasa_s2stemp.corpus.entries import Column, Contents, Entry, find_columns
 from rasa_s2stemp.errors import DataError
-from rasa_s2stemp.text.entries import Column, Contents, Entry, find_columns
 
 Item = tuple[int, Any]  # a line number, and the value that starts there
 

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from rasa_s2stemp.errors import DataError
-from rasa_s2stemp.text.entries import (
+from rasa_s2stemp.corpus.entries import (
     MESSAGE,
     RESPONSE,
     SENTENCE,
@@ -18,6 +17,7 @@ from rasa_s2stemp.text.entries import (
     find_columns,
     plain_name,
 )
+from rasa_s2stemp.errors import DataError
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 # Chinese sentences are full of these, so only a header can show that one is the separator.

@@ -3,10 +3,10 @@ import json
 import pytest
 import yaml
 
+from rasa_s2stemp.corpus import files
+from rasa_s2stemp.corpus.files import corpus_contents, pairs_contents, read_corpus, read_pairs
+from rasa_s2stemp.corpus.tables import tsv_line
 from rasa_s2stemp.errors import DataError
-from rasa_s2stemp.text import files
-from rasa_s2stemp.text.files import corpus_contents, pairs_contents, read_corpus, read_pairs
-from rasa_s2stemp.text.tables import tsv_line
 
 PAIRS = [("I was at the café, again", "What did you have?"), ('"Up" is on', "Who’s going with you?")]
 TSV = "".join(f"{message}\t{reply}\n" for message, reply in PAIRS)

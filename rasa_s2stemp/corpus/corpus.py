@@ -5,15 +5,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rasa_s2stemp.config import StyleConfig
+from rasa_s2stemp.corpus.entries import Contents, Entry
+from rasa_s2stemp.corpus.files import corpus_contents, pairs_contents
 from rasa_s2stemp.errors import DataError
-from rasa_s2stemp.models.batches import MAX_REPLY_TOKENS
-from rasa_s2stemp.reply.checks import in_style
-from rasa_s2stemp.reply.language import is_english
+from rasa_s2stemp.text.checks import in_style
 from rasa_s2stemp.text.chinese import HAN
-from rasa_s2stemp.text.entries import Contents, Entry
-from rasa_s2stemp.text.files import corpus_contents, pairs_contents
+from rasa_s2stemp.text.language import is_english
 from rasa_s2stemp.text.pieces import MAX_MESSAGE_CHARACTERS
-from rasa_s2stemp.text.tokens import fold, is_stop, is_word, split_sentences, tokenize
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, fold, is_stop, is_word, split_sentences, tokenize
 
 _LANGUAGE_SAMPLE = 2000
 MIN_SENTENCES = 20

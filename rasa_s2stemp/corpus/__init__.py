@@ -1,0 +1,1 @@
+"""Reading an author's files."""
