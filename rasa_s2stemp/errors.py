@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+INSTALL_TRAIN = 'Install the extra "train": in the repository, pip install ".[train]".'
+
 
 class S2STempError(Exception):
     """Base class of every error that the package raises on purpose."""

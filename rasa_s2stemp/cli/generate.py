@@ -5,7 +5,8 @@ import json
 import sys
 from dataclasses import asdict
 
-from rasa_s2stemp.reply.result import Reply, Segment, as_json
+from rasa_s2stemp.models.moves import Segment
+from rasa_s2stemp.reply.result import Reply, as_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +19,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_style_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_argument(parser)
+    parser.add_argument("--style", required=True, metavar="NAME")
+
+
+def add_model_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         default="models",
@@ -25,16 +31,15 @@ def add_style_arguments(parser: argparse.ArgumentParser) -> None:
         help="a Rasa archive, a folder of them, a folder from `s2stemp train`, "
         "builtin or builtin:zh (default: models)",
     )
-    parser.add_argument("--style", required=True, metavar="NAME")
 
 
 def run(args: argparse.Namespace) -> int:
     from rasa_s2stemp.reply.responder import Responder
 
-    voice = Responder.load(args.model).style(args.style)
+    style = Responder.load(args.model).style(args.style)
     lines = (line.decode("utf-8-sig", "replace").rstrip("\r\n") for line in sys.stdin.buffer)
     for message in lines if args.message is None else [args.message]:
-        reply = voice.reply(message)
+        reply = style.reply(message)
         if args.json:
             candidates = {"candidates": list(map(asdict, reply.candidates))} if args.explain else {}
             print(json.dumps(as_json(reply) | candidates, ensure_ascii=False), flush=True)
@@ -59,10 +64,6 @@ def _explanation(reply: Reply) -> str:
     for candidate in reply.candidates:
         verdict = candidate.dropped or f"{candidate.score:.3f}"
         filler = f": {candidate.filler}" if candidate.filler else ""
-        how = (
-            f"{candidate.text}  ({candidate.move}{filler})"
-            if candidate.move
-            else bracketed(candidate.segments)
-        )
-        lines.append(f"  {verdict:<16}{candidate.source:<11}{how}")
+        text = bracketed(candidate.segments) or candidate.text
+        lines.append(f"  {verdict:<16}{candidate.source:<11}{text}  ({candidate.move}{filler})")
     return "\n".join(lines)

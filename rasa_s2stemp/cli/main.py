@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from rasa_s2stemp import __version__
-from rasa_s2stemp.cli import check, evaluate, generate, harvest, init, serve, templates, train
+from rasa_s2stemp.cli import check, evaluate, export, generate, harvest, init, serve, templates, train
 from rasa_s2stemp.cli.terminal import say
 from rasa_s2stemp.errors import S2STempError
 
@@ -19,7 +19,8 @@ _COMMANDS = {
     "generate": (generate, "reply to a message, or to each line of standard input"),
     "serve": (serve, "answer Rasa's NLG requests"),
     "evaluate": (evaluate, "score a style on test pairs"),
-    "templates": (templates, "show the templates that a style learned"),
+    "templates": (templates, "list all that a style can say, and the templates that it learned"),
+    "export": (export, "write a folder that serves with no network and no torch"),
 }
 
 

@@ -29,7 +29,7 @@ class BaseModel:
         """The user's copy, or else a stored style's, or else the hub's, which its client keeps."""
         if named := os.environ.get(self.variable):
             return Path(named).expanduser()
-        if bundled:
+        if bundled and (bundled / WEIGHTS).exists():
             return bundled
         from huggingface_hub import hf_hub_download
 

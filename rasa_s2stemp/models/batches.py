@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from rasa_s2stemp.models.semimarkov import Template
+from rasa_s2stemp.models.templates import Template
 from rasa_s2stemp.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
 MAX_MESSAGE_TOKENS = 50
@@ -41,16 +41,13 @@ def pad(rows: Sequence[Sequence[int]], device: torch.device | None = None) -> Te
 class MessageWords:
     """A vocabulary extended by one message: its unknown words take the ids after the last known one.
 
-    A reply can hold such a word only by copying it. Training treats some known words, ``hidden``,
-    the same way, to teach copying.
+    A reply can hold such a word only by copying it.
     """
 
-    def __init__(self, vocabulary: Vocabulary, tokens: Sequence[str], hidden: Sequence[str] = ()) -> None:
+    def __init__(self, vocabulary: Vocabulary, tokens: Sequence[str]) -> None:
         self._vocabulary = vocabulary
         tokens = tokens[-MAX_MESSAGE_TOKENS:]
-        unknown = {
-            token.lower(): token for token in tokens if token not in vocabulary or token.lower() in hidden
-        }
+        unknown = {token.lower(): token for token in tokens if token not in vocabulary}
         self._extra_ids = {word: len(vocabulary) + index for index, word in enumerate(unknown)}
         self._extra_forms = list(unknown.values())
         self.ids = self.encode(tokens)
@@ -76,7 +73,7 @@ def unguided(length: int) -> Template:
 
 class Messages(NamedTuple):
     words: Tensor  # (B, L) ids from MessageWords
-    vectors: Tensor  # (B, E) sentence vectors
+    vectors: Tensor  # (B, E) hints, for an informed generator
 
 
 class Plan(NamedTuple):

@@ -1,31 +1,21 @@
-"""Sentence encoders: a frozen pretrained one, and one of hashed words that needs no download."""
+"""Encoders that match a message to a style's pairs, in place of the reader."""
 
 import hashlib
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
-import torch
-from torch import Tensor
-from torch.nn import functional
 
-from rasa_s2stemp.errors import EncoderError
+from rasa_s2stemp.errors import INSTALL_TRAIN, EncoderError
 from rasa_s2stemp.text.chinese import HAN
 from rasa_s2stemp.text.tokens import tokenize, wording
 from rasa_s2stemp.text.words import is_content, stem
 
+READER, HASHED = "reader", "none"
 _LAST_DOWNLOADED = ("tokenizer_config.json", "1_Pooling/config.json")
-
-
-class Encoder(Protocol):
-    revision: str | None
-
-    def encode(self, texts: Sequence[str]) -> Tensor:
-        """One vector a text, on the CPU, of length 1 (or 0, for a text that means nothing to it)."""
-        ...
 
 
 class HashedEncoder:
@@ -37,7 +27,7 @@ class HashedEncoder:
     revision: str | None = None
     _SIZE = 512
 
-    def encode(self, texts: Sequence[str]) -> Tensor:
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
         vectors = np.zeros((len(texts), self._SIZE), dtype=np.float32)
         for vector, text in zip(vectors, texts, strict=True):
             for word in wording(tokenize(text)):
@@ -45,7 +35,7 @@ class HashedEncoder:
                 vector += weight * self._signs(stem(word))
                 if len(word) > 1 and HAN.match(word):
                     vector += weight / len(word) * sum(map(self._signs, word))
-        return functional.normalize(torch.from_numpy(vectors))
+        return _unit(vectors)
 
     def _signs(self, word: str) -> np.ndarray:
         digest = hashlib.shake_128(word.encode()).digest(self._SIZE // 8)
@@ -55,7 +45,7 @@ class HashedEncoder:
 class PretrainedEncoder:
     """A sentence-transformers model, from a folder or from the model hub and its cache."""
 
-    def __init__(self, name: str, revision: str | None = None, device: str = "cpu") -> None:
+    def __init__(self, name: str, revision: str | None = None) -> None:
         try:
             from sentence_transformers import SentenceTransformer
             from transformers.utils import logging
@@ -63,25 +53,27 @@ class PretrainedEncoder:
             logging.set_verbosity_error()
             logging.disable_progress_bar()
             self._model = SentenceTransformer(
-                _cached(name, revision) or name, revision=revision, device=device
+                _cached(name, revision) or name, revision=revision, device="cpu"
             )
+        except ImportError as error:
+            raise EncoderError(f"The encoder {name!r} needs torch. {INSTALL_TRAIN}") from error
         except Exception as error:  # the hub, the tokeniser and the weights each raise their own kinds
             cause = str(error).strip().partition("\n")[0]
             raise EncoderError(
                 f"Can't load the sentence encoder {name!r}: {cause} It must be a folder, or a model that "
                 "the Hugging Face hub or its cache has. To do without the hub, train with "
-                "'bundle_encoder: true' or 'encoder: none'."
+                "'bundle_encoder: true', or with no 'encoder'."
             ) from error
         config = getattr(getattr(self._model[0], "auto_model", None), "config", None)
         self.revision: str | None = revision or getattr(config, "_commit_hash", None)
         self._lock = threading.Lock()  # its tokeniser isn't thread-safe
 
-    def encode(self, texts: Sequence[str]) -> Tensor:
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
         with self._lock:
             vectors = self._model.encode(list(texts), batch_size=64, show_progress_bar=False)
-        return functional.normalize(torch.from_numpy(vectors).float())
+        return _unit(vectors.astype(np.float32))
 
-    def piece_vectors(self, text: str) -> Tensor:
+    def piece_vectors(self, text: str) -> Any:
         """The rows of the model's embedding table for the text's word pieces."""
         with self._lock:
             ids = self._model.tokenizer.encode(text, add_special_tokens=False)
@@ -89,6 +81,10 @@ class PretrainedEncoder:
 
     def save(self, folder: Path) -> None:
         self._model.save(str(folder), create_model_card=False)
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
 
 
 def _cached(name: str, revision: str | None) -> str | None:
@@ -102,14 +98,15 @@ def _cached(name: str, revision: str | None) -> str | None:
     return str(Path(str(files[0])).parent) if all(isinstance(file, str) for file in files) else None
 
 
-_in_use: WeakValueDictionary[tuple[str, str | None, str], PretrainedEncoder] = WeakValueDictionary()
+Encoder = HashedEncoder | PretrainedEncoder
+_in_use: WeakValueDictionary[tuple[str, str | None], PretrainedEncoder] = WeakValueDictionary()
 
 
-def load_encoder(name: str, revision: str | None = None, device: str = "cpu") -> Encoder:
+def load_encoder(name: str, revision: str | None = None) -> Encoder:
     """The encoder of that name. Styles that name the same revision of one share it."""
-    if name == "none":
+    if name == HASHED:
         return HashedEncoder()
-    encoder = _in_use.get((name, revision, device)) or PretrainedEncoder(name, revision, device)
+    encoder = _in_use.get((name, revision)) or PretrainedEncoder(name, revision)
     if encoder.revision is not None:
-        _in_use[name, encoder.revision, device] = encoder
+        _in_use[name, encoder.revision] = encoder
     return encoder

@@ -86,7 +86,7 @@ class Generator(nn.Module):
     def encode(self, messages: Messages) -> Memory:
         values, _ = _recur(self.encoder, self.dropout(self._embed(messages.words)))
         if self.architecture.informed:
-            summary = self.from_vector(self.dropout(messages.vectors * math.sqrt(messages.vectors.shape[1])))
+            summary = self.from_vector(messages.vectors)
         else:
             summary = values[
                 torch.arange(len(values), device=values.device), (messages.words != PAD).sum(1) - 1

@@ -15,9 +15,6 @@ from rasa_s2stemp.models.semimarkov import IMPOSSIBLE, Template
 from rasa_s2stemp.models.softmax import TwoLevelSoftmax
 from rasa_s2stemp.text.vocabulary import PAD, START
 
-# From this size on, the time goes to matrix products and to moving large tables, not to small operations.
-_WIDE = 200
-
 
 class _Level(NamedTuple):
     """A batch's distinct segments of one length. On the CPU, since counting them would stall a GPU."""
@@ -68,7 +65,7 @@ class Prior(nn.Module):
 
     def __init__(self, architecture: Architecture, words: int) -> None:
         super().__init__()
-        self.longest, self.wide = architecture.longest_segment, architecture.prior_size >= _WIDE
+        self.longest, self.wide = architecture.longest_segment, architecture.is_wide
         self.cell = EmissionCell(architecture, words)
         self.output = TwoLevelSoftmax(architecture.prior_size, words)
         self.initial = nn.Parameter(torch.zeros(architecture.states))

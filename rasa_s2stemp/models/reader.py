@@ -3,34 +3,33 @@
 import hashlib
 import json
 import logging
+import os
 import shutil
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
 import numpy as np
 import onnxruntime
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from rasa_s2stemp.models.base_model import (
-    ABOUT,
-    BASE_MODELS,
-    CONFIG,
-    SHIPPED,
-    TOKENISER,
-    checked_weights,
-    reader_error,
-)
+from rasa_s2stemp.models import base_model
+from rasa_s2stemp.models.base_model import ABOUT, BASE_MODELS, CONFIG, SHIPPED, TOKENISER
+from rasa_s2stemp.models.cache import cached
 from rasa_s2stemp.models.reading import MOST_TOKENS, Reading
 
 logger = logging.getLogger(__name__)
 
 ADAPTER, HEADS = "adapter.safetensors", "heads.onnx"
 _ENCODER = "encoder.onnx"
-_GRAPH_VERSION = 1  # Raise it with any change to reader_graph.py, so that caches are made again.
+_GRAPH_VERSION = 2  # Raise it with any change to reader_graph.py, so that caches are made again.
+_MOST_THREADS = 8
+
+T = TypeVar("T")
 
 
 class WordPieces:
@@ -52,73 +51,80 @@ class WordPieces:
 class Reader:
     """Threads can share one. ``tuned`` has our files, and ``prepared`` those made from the base model."""
 
-    def __init__(self, tuned: Path, prepared: Path) -> None:
+    def __init__(self, language: str, tuned: Path, prepared: Path) -> None:
+        self.language, self.tuned = language, tuned
         self.moves: list[str] = json.loads((tuned / ABOUT).read_bytes())["moves"]
         self._pieces = WordPieces(prepared / TOKENISER)
-        self._encoder, self._heads = _session(prepared / _ENCODER), _session(tuned / HEADS)
+        self._encoder, self._heads = session(prepared / _ENCODER), session(tuned / HEADS)
 
     def read(self, words: Sequence[str]) -> Reading:
-        ids, starts = self._pieces.split(words)
-        inputs = {"states": self._encoder.run(None, {"ids": np.array(ids, dtype=np.int64)})[0]}
-        if self.moves:
-            inputs["starts"] = np.array(starts, dtype=np.int64)
-        return Reading(*self._heads.run(None, inputs))
+        states, starts = self._encode(words)
+        last = np.ascontiguousarray(states[:, states.shape[1] // 2 :])
+        return Reading._make([*self._heads.run(None, {"states": last, "starts": starts}), states.mean(0)])
+
+    def states(self, words: Sequence[str]) -> np.ndarray:
+        """A row for the gist, and then one for each word."""
+        states, starts = self._encode(words)
+        return np.vstack([states.mean(0), states[starts]])
+
+    def _encode(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        ids, starts = (np.array(each, dtype=np.int64) for each in self._pieces.split(words))
+        return self._encoder.run(None, {"ids": ids})[0], starts
 
 
 _loaded: dict[Path, Reader] = {}
 _loading = threading.Lock()
 
 
-def load_reader(language: str, bundled: Path | None = None, shipped: Path = SHIPPED) -> Reader:
-    """The process's one reader of a language. ``bundled`` has its base model. Raises EncoderError."""
+def load_reader(language: str, stored: Path | None = None, shipped: Path = SHIPPED) -> Reader:
+    """The process's one reader of a language. ``stored`` is a style's copy. Raises EncoderError."""
     tuned = shipped / language
     with _loading:
         if tuned not in _loaded:
-            try:
-                _loaded[tuned] = _load(language, tuned, bundled)
-            except Exception as error:  # the hub, the tokeniser and the runtime each raise their own kinds
-                raise reader_error(language, error) from error
+            _loaded[tuned] = _with_prepared(language, tuned, stored, partial(Reader, language, tuned))
         return _loaded[tuned]
 
 
-def _load(language: str, tuned: Path, bundled: Path | None) -> Reader:
-    from huggingface_hub import constants
-
-    key = hashlib.sha256((tuned / ADAPTER).read_bytes()).hexdigest()[:16]
-    cached = Path(constants.HF_ASSETS_CACHE, "rasa-s2stemp", f"{language}-{key}-{_GRAPH_VERSION}")
-    if cached.is_dir():
-        try:
-            return Reader(tuned, cached)
-        except Exception:
-            logger.warning("The prepared reader in %s is damaged.", cached)
-            shutil.rmtree(cached, ignore_errors=True)
-    logger.info("Preparing the reader from %s. This is done once.", BASE_MODELS[language].name)
-    with TemporaryDirectory(prefix="s2stemp-") as prepared:
-        _prepare(language, tuned, BASE_MODELS[language].folder(bundled), Path(prepared))
-        _keep(Path(prepared), cached)
-        return Reader(tuned, Path(prepared))
+def export_reader(language: str, stored: Path | None, destination: Path) -> None:
+    """Make ``destination`` a ``stored`` copy that is ready to run. It serves only this release's adapter."""
+    target = destination / _prepared_name(SHIPPED / language)
+    _with_prepared(language, SHIPPED / language, stored, lambda folder: shutil.copytree(folder, target))
+    target.chmod(0o755)
 
 
-def _prepare(language: str, tuned: Path, base: Path, folder: Path) -> None:
-    from rasa_s2stemp.models.reader_graph import build
-
-    config, weights = json.loads((base / CONFIG).read_bytes()), checked_weights(language, base, tuned)
-    (folder / _ENCODER).write_bytes(build(config, weights, load_file(tuned / ADAPTER)))
-    shutil.copyfile(base / TOKENISER, folder / TOKENISER)
+def on_all_cores(read: Callable[[Any], T], texts: Sequence[Any]) -> list[T]:
+    """The reader runs on one thread, and frees the interpreter meanwhile."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        return list(pool.map(read, texts))
 
 
-def _keep(prepared: Path, cached: Path) -> None:
-    """Whole or not at all. If another process was first, or the disk is read-only, nothing is lost."""
-    with suppress(OSError):
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".writing-", dir=cached.parent) as scratch:
-            copy = Path(shutil.copytree(prepared, Path(scratch, "reader")))
-            copy.chmod(0o755)  # An image may be built by one user and run by another.
-            copy.rename(cached)
-
-
-def _session(file: Path) -> onnxruntime.InferenceSession:
+def session(file: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # A second thread gains little on one short text, and spins.
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+
+
+def _with_prepared(language: str, tuned: Path, stored: Path | None, use: Callable[[Path], T]) -> T:
+    try:
+        name = _prepared_name(tuned)
+        if stored and (stored / name).is_dir():
+            return use(stored / name)
+        return cached(name, partial(_prepare, language, tuned, stored), use)
+    except Exception as error:  # the hub, the tokeniser and the runtime each raise their own kinds
+        raise base_model.reader_error(language, error) from error
+
+
+def _prepared_name(tuned: Path) -> str:
+    return f"{tuned.name}-{hashlib.sha256((tuned / ADAPTER).read_bytes()).hexdigest()[:16]}-{_GRAPH_VERSION}"
+
+
+def _prepare(language: str, tuned: Path, stored: Path | None, folder: Path) -> None:
+    from rasa_s2stemp.models.reader_graph import build
+
+    logger.info("Preparing the reader from %s. This is done once.", BASE_MODELS[language].name)
+    base = BASE_MODELS[language].folder(stored)
+    weights = base_model.checked_weights(language, base, tuned)
+    config = json.loads((base / CONFIG).read_bytes())
+    (folder / _ENCODER).write_bytes(build(config, weights, load_file(tuned / ADAPTER)))
+    shutil.copyfile(base / TOKENISER, folder / TOKENISER)

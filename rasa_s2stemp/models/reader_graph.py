@@ -24,7 +24,7 @@ _ATTENTION = {
 
 
 def build(config: Mapping[str, Any], base: Weights, adapter: Weights) -> bytes:
-    """The graph takes ``ids``, (T,), and gives ``states``, (T, H).
+    """The graph takes ``ids``, (T,), and gives ``states``, (T, 2H): the middle layer's, then the last one's.
 
     ``adapter`` has a pair ``NAME.down`` and ``NAME.up`` for each tuned matrix, whose product is added to it.
     """
@@ -38,12 +38,15 @@ def build(config: Mapping[str, Any], base: Weights, adapter: Weights) -> bytes:
         bias = graph.node("Slice", table.transpose(2, 0, 1)[None], np.array([0, 0]), square, np.array([2, 3]))
     else:
         positions, bias = positions + graph.weight("embeddings.token_type_embeddings.weight")[0], ""
-    words = graph.node("Gather", base["embeddings.word_embeddings.weight"], "ids")
-    words = graph.node("Unsqueeze", graph.node("Cast", words, to=TensorProto.FLOAT), np.array([0]))
+    levels, scales = _in_8_bits(graph.weight("embeddings.word_embeddings.weight"))
+    words = graph.node("Cast", graph.node("Gather", levels.astype(np.int8), "ids"), to=TensorProto.FLOAT)
+    words = graph.node(
+        "Unsqueeze", graph.node("Mul", words, graph.node("Gather", scales, "ids")), np.array([0])
+    )
     places = graph.node("Slice", positions[:MOST_TOKENS], np.array([0]), length)
     states = graph.add_and_norm(words, places, "embeddings.LayerNorm")
 
-    heads = config["num_attention_heads"]
+    heads, layers = config["num_attention_heads"], []
     for layer in (f"encoder.layer.{number}" for number in range(config["num_hidden_layers"])):
         *inputs, output, norm = (f"{layer}.attention.{name}" for name in _ATTENTION[config["model_type"]])
         projected = [graph.linear(states, name) for name in inputs]
@@ -54,7 +57,16 @@ def build(config: Mapping[str, Any], base: Weights, adapter: Weights) -> bytes:
         wide = graph.node("Gelu", graph.linear(states, f"{layer}.intermediate.dense"), domain=_CONTRIB)
         narrow = graph.linear(wide, f"{layer}.output.dense")
         states = graph.add_and_norm(narrow, states, f"{layer}.output.LayerNorm")
-    return graph.finish(graph.node("Squeeze", states, np.array([0])))
+        layers.append(states)
+    # The last layer has most of the meaning, and the middle one most of the grammar.
+    both = graph.node("Concat", layers[len(layers) // 2 - 1], states, axis=2)
+    return graph.finish(graph.node("Squeeze", both, np.array([0])))
+
+
+def _in_8_bits(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Levels from -127 to 127, and a scale for each run along the last axis."""
+    scales = np.abs(values).max(-1, keepdims=True).clip(1e-8) / 127
+    return np.rint(values / scales), scales
 
 
 def _distance_buckets() -> np.ndarray:
@@ -90,9 +102,8 @@ class _Graph:
             up, down = (self._adapter[f"{name}.{half}"].astype(np.float32) for half in ("up", "down"))
             matrix += up @ down
         outputs, inputs = matrix.shape
-        blocks = matrix.reshape(outputs, -1, _BLOCK)
-        scales = np.abs(blocks).max(2, keepdims=True).clip(1e-8) / 127
-        levels = (np.rint(blocks / scales) + 128).astype(np.uint8)
+        levels, scales = _in_8_bits(matrix.reshape(outputs, -1, _BLOCK))
+        levels = (levels + 128).astype(np.uint8)
         shape = {"K": inputs, "N": outputs, "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
         return self.node(
             "MatMulNBits", states, levels, scales.ravel(), "", "", bias, domain=_CONTRIB, **shape

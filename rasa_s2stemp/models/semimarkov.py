@@ -15,10 +15,9 @@ sentence's end are ignored. To forbid something in a sum that needs gradients, s
 import torch
 from torch import Tensor
 
-IMPOSSIBLE = -1e9
+from rasa_s2stemp.models.templates import Template
 
-# (state, duration) of each segment of a sentence
-Template = tuple[tuple[int, int], ...]
+IMPOSSIBLE = -1e9
 
 
 def log_likelihood(initial: Tensor, transition: Tensor, emission: Tensor, lengths: Tensor) -> Tensor:

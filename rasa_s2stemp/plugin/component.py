@@ -32,11 +32,13 @@ from rasa_s2stemp.nlg.logs import log_failure
 from rasa_s2stemp.plugin.tracker import user_texts
 from rasa_s2stemp.reply.reasons import Reason
 from rasa_s2stemp.reply.result import as_json, declined
+from rasa_s2stemp.store import migrate
 from rasa_s2stemp.store.archive import style_folders
 from rasa_s2stemp.store.bundle import base_to_bundle, ensure_bundled, find_reader
 from rasa_s2stemp.store.cache import inputs_digest, prune
-from rasa_s2stemp.store.folders import copy_style, folder_name, open_style, save_builtin
+from rasa_s2stemp.store.folders import folder_name, open_style
 from rasa_s2stemp.store.manifest import Manifest, read_manifest
+from rasa_s2stemp.store.style import store_style
 
 logger = logging.getLogger(__name__)
 
@@ -92,9 +94,8 @@ class S2STempComponent(GraphComponent):
         component = cls.create(config, model_storage, resource, execution_context)
         if config.get("suggest") and not execution_context.is_finetuning:
             component._load_suggesting_styles()
-            # An archive fixes what ``process`` is given, and a format-1 archive doesn't name the tracker.
             node = execution_context.graph_schema.nodes[execution_context.node_name]
-            node.needs.setdefault("tracker", PLACEHOLDER_TRACKER)
+            migrate.add_tracker(node.needs, PLACEHOLDER_TRACKER)
         return component
 
     @classmethod
@@ -135,7 +136,12 @@ class S2STempComponent(GraphComponent):
         for ready in config.ready:
             _adopt(ready, model)
         for builtin in config.builtin:
-            save_builtin(builtin, model)
+            store_style(
+                Manifest(
+                    builtin.name, builtin.language, builtin.check, builtin.reply, builtin.bundle_encoder
+                ),
+                model,
+            )
         cached = _train(config.styles, model, self._finetuning) if config.styles else []
         for folder in style_folders(model):
             ensure_bundled(folder)
@@ -170,19 +176,19 @@ def _train(styles: tuple[StyleConfig, ...], model: Path, finetuning: bool) -> li
         base_to_bundle(language)
     for style, data in loaded:
         earlier = model / folder_name(style.name)
-        tunable = finetuning and earlier.exists() and isinstance(read_manifest(earlier), Manifest)
+        tunable = finetuning and earlier.exists() and read_manifest(earlier).training
         cached.append(cached_style(style, data, CACHE, earlier if tunable else None))
-        copy_style(cached[-1], model, style.name, style.reply)
+        store_style(replace(read_manifest(cached[-1]), reply=style.reply), model, cached[-1])
     return cached
 
 
 def _adopt(ready: ReadyStyle, model: Path) -> None:
-    from rasa_s2stemp.reply.style import load_pipeline
+    from rasa_s2stemp.reply.load import load_style
 
     with open_style(ready.model, ready.name) as folder:
         manifest = read_manifest(folder)
-        if isinstance(manifest, Manifest):
-            load_pipeline(folder)  # shows now, not when the bot starts, if it is damaged or lacks its encoder
+        if manifest.training:
+            load_style(folder)  # shows now, not when the bot starts, if it is damaged or lacks its encoder
         if manifest.name != ready.name and folder != ready.model:
             raise ModelError(
                 f"{ready.model} has no style {ready.name!r}, only {manifest.name!r}. To use that one under "
@@ -190,7 +196,8 @@ def _adopt(ready: ReadyStyle, model: Path) -> None:
             )
         reply = replace(manifest.reply, **ready.reply)
         check_builtin_source(ready.name, manifest.check, reply)
-        if not isinstance(manifest, Manifest) and "builtin" not in reply.sources:
+        if not manifest.training and "builtin" not in reply.sources:
             raise ModelError(f"Style {ready.name!r} is a built-in one, so its 'sources' must have 'builtin'.")
-        ensure_bundled(copy_style(folder, model, ready.name, reply), find_reader(folder, manifest.language))
+        copy = store_style(replace(manifest, name=ready.name, reply=reply), model, folder)
+        ensure_bundled(copy, find_reader(folder, manifest.language))
     logger.info("Style %r is taken from %s.", ready.name, ready.model)

@@ -1,1 +1,1 @@
-"""From a message to a reply: templates, search, guards and ranking."""
+"""From a message to a reply. style.py calls the steps in turn: screen, choose, word, fill, guard."""

@@ -1,20 +1,17 @@
-"""A built-in style's reply: choose a move, word it, fill it and guard it."""
+"""Choosing: how well each move that a style can make suits a message."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from rasa_s2stemp.config import ReplySettings
-from rasa_s2stemp.models.moves import Move, Slot, builtin_moves
-from rasa_s2stemp.models.reading import DETERMINERS, Reading
-from rasa_s2stemp.reply.fill import FILLERS, Fillers
-from rasa_s2stemp.reply.guards import BlockList
-from rasa_s2stemp.reply.overrides import NO_OVERRIDES, Overrides
-from rasa_s2stemp.reply.reasons import Guard, Source
-from rasa_s2stemp.reply.result import Candidate, Reply, best_of
-from rasa_s2stemp.reply.screen import Screen
-from rasa_s2stemp.reply.word import was_made, wordings
-from rasa_s2stemp.text.tokens import tokenize
+import numpy as np
+
+from rasa_s2stemp.models.encoder import Encoder
+from rasa_s2stemp.models.matcher import MEANING_SIZE, load_matcher
+from rasa_s2stemp.models.moves import Slot, Wording, builtin_moves
+from rasa_s2stemp.models.reader import Reader
+from rasa_s2stemp.models.reading import Reading
+from rasa_s2stemp.reply.word import in_turn
+from rasa_s2stemp.store.table import Sentence, Vectors
 
 
 class Caution(NamedTuple):
@@ -31,62 +28,81 @@ CAUTION = {
         "sympathy": Caution(0.72, 0.02),
     },
 }
-_COVERED = 0.3
 _GENERIC_WORTH = 0.75  # on the scale of ``score``, where a specific reply is worth 1
-_CANDIDATES = 12
-_LONGEST_AUTHORED = 400
+_MOVES, _SENTENCES, _PAIRS = 12, 3, 3  # how many of each are considered
 
 
-class Chooser:
-    def __init__(self, check: str, settings: ReplySettings, screen: Screen) -> None:
-        self._screen, self._blocked = screen, BlockList(settings.blocked_words)
-        usual, self._margin = CAUTION[screen.language][check]
-        self._threshold = usual if settings.threshold is None else settings.threshold
-        moves = enumerate(builtin_moves(screen.language)[name] for name in screen.reader.moves)
-        self._moves = {number: move for number, move in moves if move.style == check}
+class Choice(NamedTuple):
+    sensible: float  # the chance that a rater would find the move so
+    specific: float  # and specific too, if sensible
+    wordings: Sequence[Wording]  # in the order in which to try them
+    number: int | None = None  # in a Reading, if the reader chose it
 
-    def reply(
-        self, message: str, recent: Sequence[str] = (), beside: str = "", overrides: Overrides = NO_OVERRIDES
-    ) -> Reply:
-        reading, fillers = self._screen.judge(message).reading, FILLERS[self._screen.language](message)
-        covered = self._screen.judge(beside[:_LONGEST_AUTHORED]).reading.covered if beside else None
-        candidates, safest = [], None
-        for number in sorted(self._moves, key=lambda number: -reading.sensible[number])[:_CANDIDATES]:
-            move, sensible = self._moves[number], float(reading.sensible[number])
-            candidate = self._candidate(move, number, reading, fillers, message, overrides)
-            if candidate.dropped:
-                pass
-            elif was_made(move, recent):
-                candidate = replace(candidate, dropped=Guard.REPEAT)
-            elif covered is not None and covered[number] >= _COVERED:
-                candidate = replace(candidate, dropped=Guard.ALREADY_SAID)
-            elif sensible < (safest := safest or sensible) - self._margin:
-                candidate = replace(candidate, dropped=Guard.LESS_SAFE)
-            candidates.append(candidate)
-        return best_of(candidates, self._threshold)
+    @property
+    def score(self) -> float:
+        """Its expected rating."""
+        return round(self.sensible * (_GENERIC_WORTH + (1 - _GENERIC_WORTH) * self.specific), 4)
 
-    def _candidate(
-        self, move: Move, number: int, reading: Reading, fillers: Fillers, message: str, overrides: Overrides
-    ) -> Candidate:
-        filler = None
-        if move.slot is not Slot.NONE:
-            determiner = DETERMINERS[reading.determiner[number]] if move.slot is Slot.NOUN else ""
-            filler = fillers.phrase(reading.first[number], reading.width[number], determiner)
-            if filler is None:
-                return Candidate(move.wordings[0], Source.BUILTIN, None, (), Guard.DOUBTFUL_FILLER, move.name)
-        for wording, text in wordings(move, filler, message):
-            banned = overrides.bans(move.name, wording, text)
-            if not banned and not self._blocked.matches(tokenize(text)):
-                worth = _GENERIC_WORTH + (1 - _GENERIC_WORTH) * reading.specific[number]
-                score = round(float(reading.sensible[number] * worth), 4)
-                return Candidate(text, Source.BUILTIN, score, (), None, move.name, filler, wording)
-        return Candidate(
-            text,
-            Source.BUILTIN,
-            None,
-            (),
-            Guard.BANNED if banned else Guard.BLOCKED_WORD,
-            move.name,
-            filler,
-            wording,
+
+class OwnMoves:
+    """The author's whole sentences, chosen by their pairs or by their nearness to the message.
+
+    ``encoder`` is that of the pairs' messages, if the reader isn't.
+    """
+
+    def __init__(
+        self, reader: Reader, sentences: list[Sentence], vectors: Vectors, encoder: Encoder | None
+    ) -> None:
+        self._matcher, self._encoder, self._language = load_matcher(reader.tuned), encoder, reader.language
+        # The reader judges a built-in move with no slot better than nearness can.
+        judged = {move.name for move in builtin_moves(reader.language).values() if move.slot is Slot.NONE}
+        near = [number for number, each in enumerate(sentences) if each.move and each.move not in judged]
+        self._near, self._offers = [sentences[n] for n in near], vectors.offers[near].astype(np.float32)
+        paired = [pair for pair, reply in enumerate(vectors.replies) if sentences[reply].move]
+        self._replies = [sentences[reply] for reply in vectors.replies[paired]]
+        self._messages = vectors.messages[paired].astype(np.float32)
+
+    def wordings(self) -> list[Wording]:
+        return [each.as_wording(self._language) for each in dict.fromkeys([*self._near, *self._replies])]
+
+    def choices(self, message: str, reading: Reading) -> Iterator[Choice]:
+        meaning = self._matcher.meaning(reading.gist)
+        rows = _highest(self._offers[:, :MEANING_SIZE] @ meaning, _SENTENCES)
+        rated = dict(
+            zip(
+                (self._near[row] for row in rows),
+                self._matcher.rate(reading.gist, self._offers[rows]).tolist(),
+                strict=True,
+            )
         )
+        if self._replies:
+            nearness = self._messages @ (self._encoder.encode([message])[0] if self._encoder else meaning)
+            rows = _highest(nearness, _PAIRS)
+            for row, chances in zip(rows, self._matcher.rate_pairs(nearness[rows]).tolist(), strict=True):
+                rated[self._replies[row]] = max(chances, rated.get(self._replies[row], chances))
+        for sentence, (sensible, specific) in rated.items():
+            yield Choice(sensible, specific, [sentence.as_wording(self._language)])
+
+
+class Repertoire:
+    """The built-in moves for which there are ``wordings``, and perhaps a style's own."""
+
+    def __init__(self, reader: Reader, wordings: Iterable[Wording], own: OwnMoves | None = None) -> None:
+        self._own, numbers = own, {name: number for number, name in enumerate(reader.moves)}
+        self._wordings: dict[int, list[Wording]] = {}
+        for wording in wordings:
+            self._wordings.setdefault(numbers[wording.move], []).append(wording)
+
+    def wordings(self) -> list[Wording]:
+        listed = [wording for number in sorted(self._wordings) for wording in self._wordings[number]]
+        return list(dict.fromkeys([*listed, *(self._own.wordings() if self._own else ())]))
+
+    def choices(self, message: str, reading: Reading) -> Iterator[Choice]:
+        for number in sorted(self._wordings, key=lambda number: -reading.sensible[number])[:_MOVES]:
+            chances = float(reading.sensible[number]), float(reading.specific[number])
+            yield Choice(*chances, in_turn(self._wordings[number], message), number)
+        yield from self._own.choices(message, reading) if self._own else ()
+
+
+def _highest(values: np.ndarray, count: int) -> np.ndarray:
+    return np.argpartition(values, -count)[-count:] if len(values) > count else np.arange(len(values))

@@ -6,6 +6,8 @@ from functools import cache
 from itertools import accumulate
 from typing import Protocol
 
+from rasa_s2stemp.models.moves import SLOT, Segment, Slot, Wording
+from rasa_s2stemp.models.reading import DETERMINERS, Reading
 from rasa_s2stemp.text.checks import is_delicate
 from rasa_s2stemp.text.chinese import HAN_RANGE, cut
 from rasa_s2stemp.text.pieces import find_words, normalise
@@ -84,6 +86,25 @@ class ChineseFillers:
 
 
 FILLERS: dict[str, Callable[[str], Fillers]] = {"en": EnglishFillers, "zh": ChineseFillers}
+
+
+def filler_for(slot: Slot, reading: Reading, move: int, fillers: Fillers) -> str | None:
+    """The words that the reader points at for that move, if it has a slot and they are safe to repeat."""
+    determiner = DETERMINERS[reading.determiner[move]] if slot is Slot.NOUN else ""
+    return None if slot is Slot.NONE else fillers.phrase(reading.first[move], reading.width[move], determiner)
+
+
+def filled(wording: Wording, filler: str | None) -> tuple[str, tuple[Segment, ...]]:
+    """Its text and its segments. With no filler, a slot stays as it is."""
+
+    def fill(text: str, opens: bool) -> str:
+        text = SLOT.sub(lambda slot: filler or slot[0], text)
+        return text[0].upper() + text[1:] if opens and SLOT.match(wording.text) else text
+
+    segments = (
+        Segment(fill(each.text, place == 0), each.state) for place, each in enumerate(wording.segments)
+    )
+    return fill(wording.text, True), tuple(segments)
 
 
 @cache

@@ -63,5 +63,3 @@ class Guard(_Explained):
     ALREADY_SAID = "already_said", "The authored text makes it needless."
     LESS_SAFE = "less_safe", "Another move is clearly likelier to be sensible."
     ECHO = "echo", "It has only the message's words."
-    NOT_IN_STYLE = "not_in_style", "It fails the style's check."
-    MALFORMED = "malformed", "It starts with punctuation, or leaves a quote or bracket open."

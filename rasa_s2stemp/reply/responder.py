@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from rasa_s2stemp.errors import ModelError, S2STempError, UnknownStyleError, did_you_mean
+from rasa_s2stemp.errors import S2STempError, UnknownStyleError, did_you_mean
+from rasa_s2stemp.reply.load import load_style
 from rasa_s2stemp.reply.result import Reply
 from rasa_s2stemp.reply.style import Style
-from rasa_s2stemp.store.archive import open_model
+from rasa_s2stemp.store.archive import open_styles
 from rasa_s2stemp.store.manifest import read_manifest
-
-if TYPE_CHECKING:
-    from rasa_s2stemp.reply.pipeline import Pipeline
 
 
 class Responder:
@@ -26,11 +23,7 @@ class Responder:
     @classmethod
     def load(cls, path: str | Path = "models") -> "Responder":
         """Load "builtin", a Rasa archive, the newest in a folder of them, or a folder of styles."""
-        with open_model(path) as model:
-            if not model.styles:
-                raise ModelError(
-                    f"{model.path} has no style. Add rasa_s2stemp.S2STempComponent to config.yml and train."
-                )
+        with open_styles(path) as model:
             return cls.from_folders(model.styles)
 
     @classmethod
@@ -43,7 +36,7 @@ class Responder:
             name = folder.name
             try:
                 name = read_manifest(folder).name
-                styles.append(Style.load(folder))
+                styles.append(load_style(folder))
             except S2STempError as error:
                 if on_error is None:
                     raise
@@ -69,9 +62,3 @@ class Responder:
         if style not in self._styles:
             raise UnknownStyleError(f"The model has no style {style!r}. {did_you_mean(style, self.styles)}")
         return self._styles[style]
-
-    def pipeline(self, style: str) -> "Pipeline":
-        """A trained style's networks. They are behind no screen, so their replies are not for users."""
-        if (pipeline := self.style(style).pipeline) is None:
-            raise ModelError(f"The style {style!r} is a built-in one, and has no trained networks.")
-        return pipeline

@@ -4,15 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from rasa_s2stemp.models.moves import Segment
 from rasa_s2stemp.reply.reasons import Guard, Reason, Source
-
-
-@dataclass(frozen=True)
-class Segment:
-    """A stretch of a reply, and the template state that it belongs to."""
-
-    text: str
-    state: int
 
 
 @dataclass(frozen=True)
@@ -33,10 +26,8 @@ class Candidate:
 class Reply:
     """The best sentence for a message or, with ``text`` None, the ``reason`` for declining.
 
-    ``source`` is "builtin", "generated", "corpus" (a training sentence, case and punctuation aside) or,
-    on declining, "authored". ``score`` runs from 0 to 1. ``candidates`` lists the best first and the
-    dropped last. ``kind`` is the screen's word for the message. A built-in reply has a ``move``, and
-    perhaps a ``filler``.
+    ``score`` runs from 0 to 1. ``candidates`` lists the best first and the dropped last. ``kind`` is the
+    screen's word for the message.
     """
 
     text: str | None

@@ -49,8 +49,8 @@ class Verdict:
 class Screen:
     """Threads can share one. It remembers, so that a message is read once for all styles and turns."""
 
-    def __init__(self, reader: Reader, language: str) -> None:
-        self.reader, self.language, self._limits = reader, language, LIMITS[language]
+    def __init__(self, reader: Reader) -> None:
+        self.reader, self._limits = reader, LIMITS[reader.language]
         self._was_grave: LRUCache[bytes, bool] = LRUCache(_REMEMBERED_VERDICTS)
         self._lock = threading.Lock()
         self.judge = lru_cache(_REMEMBERED_READINGS)(self._judge)
@@ -87,7 +87,7 @@ _screen_of = cache(Screen)
 
 def shared_screen(language: str, bundled: Path | None = None) -> Screen:
     """The process's one screen of a language. Raises EncoderError."""
-    return _screen_of(load_reader(language, bundled), language)
+    return _screen_of(load_reader(language, bundled))
 
 
 def _key(text: str) -> bytes:

@@ -1,25 +1,25 @@
-"""One loaded style, and the steps from a message to its reply."""
+"""The steps from a message to a style's reply: screen, choose, word, fill, guard."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from rasa_s2stemp.config import BuiltinStyle
-from rasa_s2stemp.models.moves import Wording, builtin_moves
-from rasa_s2stemp.reply.choose import Chooser
+from rasa_s2stemp.models.moves import Origin, Slot, Wording
+from rasa_s2stemp.reply.choose import CAUTION, Choice, Repertoire
+from rasa_s2stemp.reply.fill import FILLERS, Fillers, filled, filler_for
+from rasa_s2stemp.reply.guard import BlockList, Guards
 from rasa_s2stemp.reply.overrides import NO_OVERRIDES, PINNED, Overrides, key_of
-from rasa_s2stemp.reply.reasons import Reason, Source
-from rasa_s2stemp.reply.result import Reply, declined
-from rasa_s2stemp.reply.screen import Screen, shared_screen
-from rasa_s2stemp.store.bundle import find_reader
-from rasa_s2stemp.store.manifest import Manifest, read_manifest
+from rasa_s2stemp.reply.reasons import Guard, Reason, Source
+from rasa_s2stemp.reply.result import Candidate, Reply, best_of, declined
+from rasa_s2stemp.reply.screen import Screen, Verdict
+from rasa_s2stemp.store.manifest import Manifest
+from rasa_s2stemp.store.table import Table
 from rasa_s2stemp.text.language import is_understood
 from rasa_s2stemp.text.pieces import MAX_MESSAGE_CHARACTERS
-from rasa_s2stemp.text.tokens import tokenize
+from rasa_s2stemp.text.tokens import fold, tokenize, wording
 
 if TYPE_CHECKING:
-    from rasa_s2stemp.reply.pipeline import Pipeline
+    from rasa_s2stemp.reply.paper import PaperDecoder
 
 # Why a check declines a message of a kind.
 _UNSUITED = {
@@ -27,72 +27,33 @@ _UNSUITED = {
     ("sympathy", "good"): Reason.NO_SETBACK,
     ("sympathy", "plain"): Reason.NO_SETBACK,
 }
-# Answering these once fills the dictionaries and caches that load on first use.
-_WARM_UP = {"en": "I had a good meeting.", "zh": "我开了一个很好的会。"}
+_LONGEST_AUTHORED = 400
+_COVERED = 0.3  # the probability from which the authored text makes a move needless
 
 
-@dataclass(frozen=True)
 class Style:
-    """A loaded style. It has networks of its own, the built-in wordings, or both, tried in that order."""
+    """Threads can share one. Its ``repertoires`` are tried in turn: the author's, then the built-in one."""
 
-    settings: Manifest | BuiltinStyle
-    screen: Screen
-    pipeline: "Pipeline | None"
-    chooser: Chooser | None
-
-    @classmethod
-    def of(
-        cls, settings: Manifest | BuiltinStyle, pipeline: "Pipeline | None" = None, reader: Path | None = None
-    ) -> "Style":
-        screen = shared_screen(settings.language, reader)
-        chooser = (
-            Chooser(settings.check, settings.reply, screen) if "builtin" in settings.reply.sources else None
-        )
-        voice = cls(settings, screen, pipeline, chooser)
-        voice._answer(_WARM_UP[settings.language], (), "")
-        return voice
-
-    @classmethod
-    def load(cls, folder: Path) -> "Style":
-        settings = read_manifest(folder)
-        pipeline = load_pipeline(folder) if isinstance(settings, Manifest) else None
-        return cls.of(settings, pipeline, find_reader(folder, settings.language))
-
-    @property
-    def name(self) -> str:
-        return self.settings.name
-
-    @property
-    def check(self) -> str:
-        return self.settings.check
-
-    @property
-    def language(self) -> str:
-        return self.settings.language
-
-    @property
-    def threshold(self) -> float:
-        given = self.settings.reply.threshold
-        return getattr(self.settings, "threshold", 0.7) if given is None else given
-
-    @property
-    def sentences(self) -> list[tuple[str, ...]]:
-        """The tokens of each training sentence. A built-in style has none."""
-        return self.pipeline.style.sentences if self.pipeline else []
-
-    @property
-    def metrics(self) -> dict[str, Any]:
-        """What training recorded: ``sentences``, ``pairs`` and ``curves``. A built-in style has none."""
-        return getattr(self.settings, "metrics", {})
+    def __init__(
+        self,
+        manifest: Manifest,
+        screen: Screen,
+        table: Table,
+        repertoires: Sequence["Repertoire | PaperDecoder"],
+    ) -> None:
+        self.name, self.check, self.language = manifest.name, manifest.check, manifest.language
+        self.screen, self.table, self._repertoires = screen, table, repertoires
+        self.sentences = [sentence.tokens for sentence in table.sentences]
+        self.metrics: dict[str, Any] = manifest.training.metrics if manifest.training else {}
+        self._caution = CAUTION[self.language].get(self.check, CAUTION[self.language]["question"])
+        thresholds = (manifest.reply.threshold, manifest.training and manifest.training.threshold)
+        self.threshold = next((each for each in thresholds if each is not None), self._caution.threshold)
+        self._blocked = BlockList(manifest.reply.blocked_words)
+        self._vocabulary, self._said = set(fold(table.vocabulary)), set(map(wording, self.sentences))
 
     def wordings(self) -> list[Wording]:
         """All that the style can say."""
-        moves = [
-            move
-            for move in builtin_moves(self.language).values()
-            if self.chooser and move.style == self.check
-        ]
-        return [Wording(move.name, text, "builtin") for move in moves for text in move.wordings]
+        return [wording for repertoire in self._repertoires for wording in repertoire.wordings()]
 
     def reply(
         self,
@@ -110,41 +71,70 @@ class Style:
         if not (tokens := tokenize(message)):
             return declined(Reason.EMPTY_MESSAGE)
         verdict = self.screen.judge(message)
-        vocabulary = self.pipeline.style.vocabulary if self.pipeline else ()
         if verdict.sensitive or self.screen.any_grave(history):
             reply = declined(Reason.SENSITIVE)
         elif (pin := overrides.pins.get(key_of(message))) and not any(pin in said for said in recent):
             reply = Reply(pin, Source.CORPUS, 1.0, move=PINNED, wording=pin)
-        elif not is_understood(tokens, self.settings.language, vocabulary):
+        elif not is_understood(tokens, self.language, self._vocabulary):
             reply = declined(Reason.NOT_UNDERSTOOD)
-        elif reason := _UNSUITED.get((self.settings.check, verdict.kind)):
+        elif reason := _UNSUITED.get((self.check, verdict.kind)):
             reply = declined(reason)
-        elif (self.settings.check, verdict.kind) == ("positive", "plain"):
-            # Only the reader's own moves can tell a plan, which may get good wishes, from a request.
-            reply = (
-                self.chooser.reply(message, recent, beside, overrides)
-                if self.chooser
-                else declined(Reason.BAD_NEWS)
-            )
         else:
-            reply = self._answer(message, recent, beside, overrides)
+            guards = Guards(message, verdict.kind, self.language, recent, self._blocked, overrides)
+            reply = self._answer(message, verdict, guards, beside)
         return replace(reply, kind=verdict.kind)
 
-    def _answer(
-        self, message: str, recent: Sequence[str], beside: str, overrides: Overrides = NO_OVERRIDES
-    ) -> Reply:
-        own = declined(Reason.NO_CANDIDATE)
-        if self.pipeline and set(self.settings.reply.sources) != {"builtin"}:
-            own = self.pipeline.reply(message, recent)
-        if own.text is not None or self.chooser is None:
-            return own
-        ours = self.chooser.reply(message, recent, beside, overrides)
-        return replace(ours, candidates=(*ours.candidates, *own.candidates))
+    def _answer(self, message: str, verdict: Verdict, guards: Guards, beside: str) -> Reply:
+        # A plan may get good wishes, but only a built-in move that is sure of itself tells one from a request.
+        wary = (self.check, verdict.kind) == ("positive", "plain")
+        threshold = max(self.threshold, self._caution.threshold) if wary else self.threshold
+        reply = declined(Reason.NO_CANDIDATE)
+        for repertoire in self._repertoires:
+            choices = repertoire.choices(message, verdict.reading)
+            choices = [choice for choice in choices if not wary or choice.number is not None]
+            tried = reply.candidates
+            reply = best_of(list(self._candidates(choices, message, verdict, guards, beside)), threshold)
+            reply = replace(reply, candidates=(*reply.candidates, *tried))
+            if reply.text is not None:
+                return reply
+        return replace(reply, reason=Reason.BAD_NEWS) if wary else reply
 
+    def _candidates(
+        self, choices: list[Choice], message: str, verdict: Verdict, guards: Guards, beside: str
+    ) -> Iterator[Candidate]:
+        fillers = FILLERS[self.language](message)
+        covered = self.screen.judge(beside[:_LONGEST_AUTHORED]).reading.covered if beside else None
+        safest = None
+        for choice in sorted(choices, key=lambda choice: -choice.sensible):
+            candidate = self._candidate(choice, verdict, fillers, guards)
+            if candidate.dropped:
+                yield candidate
+            elif guards.was_made(choice.wordings):
+                yield replace(candidate, dropped=Guard.REPEAT)
+            elif covered is not None and choice.number is not None and covered[choice.number] >= _COVERED:
+                yield replace(candidate, dropped=Guard.ALREADY_SAID)
+            elif choice.sensible < (safest := safest or choice.sensible) - self._caution.margin:
+                yield replace(candidate, dropped=Guard.LESS_SAFE)
+            else:
+                yield candidate
 
-def load_pipeline(folder: Path) -> "Pipeline":
-    # These import torch, which the built-in styles do without.
-    from rasa_s2stemp.reply.pipeline import Pipeline
-    from rasa_s2stemp.store.style import Style as Stored
-
-    return Pipeline(Stored.load(folder))
+    def _candidate(self, choice: Choice, verdict: Verdict, fillers: Fillers, guards: Guards) -> Candidate:
+        """The move in its first wording that no guard refuses, or else in its last."""
+        slot = Slot.of(choice.wordings[0].text)
+        filler = None if choice.number is None else filler_for(slot, verdict.reading, choice.number, fillers)
+        for each in choice.wordings:
+            text, segments = filled(each, filler)
+            dropped = (
+                Guard.DOUBTFUL_FILLER
+                if slot is not Slot.NONE and not filler
+                else guards.objection(each, text)
+            )
+            if not dropped:
+                break
+        if each.origin is Origin.BUILTIN:
+            source = Source.BUILTIN
+        else:
+            source = Source.CORPUS if wording(tokenize(text)) in self._said else Source.GENERATED
+        return Candidate(
+            text, source, None if dropped else choice.score, segments, dropped, each.move, filler, each.text
+        )

@@ -1,30 +1,28 @@
-"""Putting a move into words."""
+"""Wording: which wordings a style has, and which of a move's goes first."""
 
-import re
 import zlib
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Collection, Sequence
 
-from rasa_s2stemp.models.moves import SLOT, Move
-
-
-def wordings(move: Move, filler: str | None, message: str) -> Iterator[tuple[str, str]]:
-    """All of the move's, starting with one that varies from message to message, but not from run to run."""
-    start = zlib.crc32(f"{move.name} {message}".encode(errors="replace")) % len(move.wordings)
-    for wording in (*move.wordings[start:], *move.wordings[:start]):
-        yield wording, worded(wording, filler)
+from rasa_s2stemp.models.moves import Origin, Slot, Wording, builtin_moves
+from rasa_s2stemp.reply.reasons import Source
 
 
-def worded(wording: str, filler: str | None) -> str:
-    text = SLOT.sub(lambda _: filler or "", wording)
-    return text[0].upper() + text[1:]
+def builtin_wordings(check: str, language: str) -> list[Wording]:
+    moves = (move for move in builtin_moves(language).values() if move.style == check)
+    return [Wording(move.name, text, Origin.BUILTIN) for move in moves for text in move.wordings]
 
 
-def was_made(move: Move, recent: Sequence[str]) -> bool:
-    return any(map(_pattern(move).search, recent))
+def allowed(wordings: Sequence[Wording], sources: Collection[str]) -> list[Wording]:
+    """Only a whole sentence of the author's counts as of the corpus."""
+
+    def source(wording: Wording) -> Source:
+        whole = wording.origin is Origin.CORPUS and Slot.of(wording.text) is Slot.NONE
+        return Source.CORPUS if whole else Source.GENERATED
+
+    return [wording for wording in wordings if source(wording) in sources]
 
 
-@cache
-def _pattern(move: Move) -> re.Pattern[str]:
-    shapes = ("[^.!?。！？]{1,120}".join(map(re.escape, SLOT.split(wording))) for wording in move.wordings)
-    return re.compile(rf"(?:^|(?<=[\s。！？]))(?:{'|'.join(shapes)})", re.IGNORECASE)
+def in_turn(wordings: Sequence[Wording], message: str) -> list[Wording]:
+    """Starting with one that varies from message to message, but not from run to run."""
+    start = zlib.crc32(f"{wordings[0].move} {message}".encode(errors="replace")) % len(wordings)
+    return [*wordings[start:], *wordings[:start]]

@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 COMPONENT_CLASS = "rasa_s2stemp.plugin.component.S2STempComponent"
 BUILTIN = {"builtin": SHIPPED / "en" / "styles", "builtin:zh": SHIPPED / "zh" / "styles"}
+EXPORTED = "export.json"  # in a folder from `s2stemp export`: what the archive's metadata had
 MAX_MEMBERS = 50_000
 MAX_METADATA_BYTES = 64 * 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
@@ -68,6 +69,17 @@ def open_model(path: str | Path) -> Iterator[Model]:
         yield model
 
 
+@contextmanager
+def open_styles(path: str | Path) -> Iterator[Model]:
+    """As ``open_model``, for a model that must have a style."""
+    with open_model(path) as model:
+        if not model.styles:
+            raise ModelError(
+                f"{model.path} has no style. Add rasa_s2stemp.S2STempComponent to config.yml and train."
+            )
+        yield model
+
+
 def list_models(path: Path) -> list[Path]:
     """The models that ``path`` stands for, newest first. Raises ModelError if there are none."""
     try:
@@ -97,6 +109,12 @@ def style_folders(folder: Path) -> list[Path]:
 
 def read_model(path: Path) -> Model:
     """Describe one entry of ``list_models``. An archive is checked to its last byte, but not unpacked."""
+    if (path / EXPORTED).is_file():
+        try:
+            about = json.loads((path / EXPORTED).read_bytes())
+            return Model(path, style_folders(path), about["domain"], about["model_id"])
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise ModelError(f"Can't read {path / EXPORTED}: {error!r}. Export the model again.") from None
     if path.is_dir():
         return Model(path, styles=style_folders(path))
     metadata = None

@@ -7,18 +7,18 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
-from rasa_s2stemp.config import LANGUAGES, BuiltinStyle, ReplySettings
+from rasa_s2stemp.config import LANGUAGES
 from rasa_s2stemp.errors import ModelError, did_you_mean
 from rasa_s2stemp.store.archive import open_model
-from rasa_s2stemp.store.manifest import FILE_NAME, read_manifest, write_manifest
+from rasa_s2stemp.store.manifest import FILE_NAME, read_manifest
 
-_STYLE_FILES = {FILE_NAME, "text.json", "weights.safetensors", "encoder"}
+TABLE, VECTORS, WEIGHTS, ENCODER = "text.json", "vectors.safetensors", "weights.safetensors", "encoder"
 CHECKPOINTS = ".checkpoints-"  # and then the name of the style's folder
 READER_FOLDER = "reader-{language}"
-_OWN_FILES = _STYLE_FILES | {READER_FOLDER.format(language=language) for language in LANGUAGES}
+_READERS = [READER_FOLDER.format(language=language) for language in LANGUAGES]
+_OWN_FILES = {FILE_NAME, TABLE, VECTORS, WEIGHTS, ENCODER, *_READERS}
 
 
 def folder_name(style: str) -> str:
@@ -67,7 +67,7 @@ def replacing(folder: Path) -> Iterator[Path]:
                 if old.exists() and not folder.exists():
                     old.rename(folder)
     except OSError as error:
-        raise ModelError(f"Can't write the style to {folder}: {error.strerror or error}.") from error
+        raise ModelError(f"Can't write {folder}: {error.strerror or error}.") from error
     for litter in folder.parent.glob(f"{prefix}*"):  # of a process that was killed while writing
         shutil.rmtree(litter, ignore_errors=True)
 
@@ -80,25 +80,3 @@ def open_style(path: Path, name: str) -> Iterator[Path]:
         if name not in folders and len(folders) != 1:
             raise ModelError(f"{model.path} has no style {name!r}. {did_you_mean(name, folders)}")
         yield folders.get(name, model.styles[0])
-
-
-def copy_style(source: Path, model: Path, name: str, reply: ReplySettings) -> Path:
-    """Copy a stored style into a model folder, with that name and those reply settings.
-
-    A bundled reader is left behind, since a model needs only one.
-    """
-    manifest, destination = replace(read_manifest(source), name=name, reply=reply), style_folder(model, name)
-    with replacing(destination) as folder:
-        for file in filter(Path.is_file, source.rglob("*")):
-            if (inside := file.relative_to(source)).parts[0] in _STYLE_FILES:
-                (folder / inside).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, folder / inside)
-        write_manifest(manifest, folder)
-    return destination
-
-
-def save_builtin(style: BuiltinStyle, model: Path) -> Path:
-    destination = style_folder(model, style.name)
-    with replacing(destination) as folder:
-        write_manifest(style, folder)
-    return destination

@@ -11,7 +11,7 @@ from rasa_s2stemp.text.words import stem, word_list
 
 _NEGATED = re.compile("(?:不(?![断少错])|没|未(?!来)|(?<![特分告个])别(?![人的])).{0,2}$")
 _COLOURS, _PEOPLE = ("black", "white", "brown"), ("people", "folks", "race", "person", "guys", "kids")
-_DARK = -1.8  # on VADER's scale, from -4 to 4
+_PAIRED = ("()", "[]", "{}", "《》", "【】")
 
 
 @cache
@@ -53,11 +53,6 @@ def is_delicate(tokens: Sequence[str]) -> bool:
     return groups or not _delicate_stems().isdisjoint(map(stem, words))
 
 
-def is_dark(tokens: Sequence[str]) -> bool:
-    """Whether any English word among them is strongly negative, whatever the others say."""
-    return any(_vader().lexicon.get(word, 0) <= _DARK for word in fold(tokens))
-
-
 def _is_one_sentence(tokens: Sequence[str], language: str) -> bool:
     return any(map(is_word, tokens)) and is_stop(tokens[-1]) and not any(map(is_stop, tokens[:-1]))
 
@@ -83,3 +78,11 @@ _CHECKS: dict[str, Callable[[Sequence[str], str], bool]] = {
 
 def in_style(tokens: Sequence[str], check: str, language: str) -> bool:
     return _CHECKS[check](tokens, language)
+
+
+def can_say(tokens: Sequence[str], check: str, language: str) -> bool:
+    """Whether it is in style, starts with a word, and closes its quotes and brackets."""
+    paired = (
+        all(tokens.count(pair[0]) == tokens.count(pair[1]) for pair in _PAIRED) and not tokens.count('"') % 2
+    )
+    return paired and (is_word(tokens[0]) or "_" in tokens[0]) and in_style(tokens, check, language)

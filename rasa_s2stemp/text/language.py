@@ -16,10 +16,10 @@ def is_understood(tokens: Sequence[str], language: str, vocabulary: Container[st
     if language == "zh":
         # Latin words are at home in Chinese; kana and hangul are not.
         words = [word for word in words if not word.isascii()]
-        known = [HAN.match(word) and (is_known(word) or word in vocabulary) for word in words]
+        known = [HAN.match(word) and (is_known(word) or word.lower() in vocabulary) for word in words]
     else:
         known = [
-            not HAN.match(word) and (is_known(word) or word in vocabulary)
+            not HAN.match(word) and (is_known(word) or word.lower() in vocabulary)
             for position, word in enumerate(words)
             if position == 0 or not word.istitle() or is_known(word)
         ]

@@ -1,9 +1,10 @@
 """What kind of word a token is: a function word, a fact (number, date, name), a known word."""
 
 import re
+import sys
 from functools import cache, lru_cache
-from importlib import resources
-from typing import Any
+from importlib import metadata, resources
+from pathlib import Path
 
 import snowballstemmer
 
@@ -32,28 +33,22 @@ _NOT_NAMES = frozenset(
         "福利 马拉松 夏令营 小家伙 长跑 新鲜 小姐 老公"
     ).split()
 )
-_VOWEL_SOUND = re.compile(r"(?!uni[^mn]|u[bkrst][aeiou]|u[ks]a?$|eu|one\b)[aeiou]|hour|hon[eo]|heir")
 _CONTENT_TAGS = ("NN", "VB", "JJ", "FW", "CD", *"nvailjs")
 
 
 @cache
-def word_list(name: str, package: str = __package__) -> tuple[str, ...]:
-    """The lines of one of a package's data files."""
-    text = (resources.files(package) / "data" / f"{name}.txt").read_text(encoding="utf-8")
+def word_list(name: str) -> tuple[str, ...]:
+    """The lines of one of the data files."""
+    text = (resources.files(__package__) / "data" / f"{name}.txt").read_text(encoding="utf-8")
     return tuple(line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#"))
 
 
 @cache
-def word_class(name: str) -> frozenset[str]:
-    rows = (line.partition(": ") for line in word_list("word_classes"))
-    return frozenset(word for label, _, words in rows if label == name for word in words.split())
-
-
-@cache
-def _english_tags() -> dict[str, Any]:
-    from textblob.en import lexicon
-
-    return dict(lexicon.items())
+def _english_tags() -> dict[str, str]:
+    """TextBlob's dictionary. Importing TextBlob would load NLTK, which takes a second and 100 MB."""
+    file = metadata.distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
+    lines = Path(str(file)).read_text(encoding="utf-8").splitlines()
+    return {row[0]: sys.intern(row[1]) for row in map(str.split, lines) if row and row[0] != ";;;"}
 
 
 @cache
@@ -65,10 +60,6 @@ def _function_words() -> frozenset[str]:
 def bare(token: str) -> str:
     """The word in lower case, without a possessive or contraction: "Ann's" gives "ann"."""
     return _CLITIC.sub("", token.lower())
-
-
-def article_for(token: str) -> str:
-    return "an" if _VOWEL_SOUND.match(token.lower()) else "a"
 
 
 @lru_cache(maxsize=65536)
@@ -83,16 +74,10 @@ def part_of_speech(token: str) -> str:
     if HAN.match(token):
         return chinese.tag(token)[0]
     word = bare(token)
-    guess = (
-        "VBG"
-        if word.endswith("ing")
-        else "VBN"
-        if word.endswith("ed")
-        else "NNS"
-        if word.endswith("s")
-        else "NN"
+    guess = next(
+        (tag for end, tag in (("ing", "VBG"), ("ed", "VBN"), ("s", "NNS")) if word.endswith(end)), "NN"
     )
-    return str(_english_tags().get(word, guess))
+    return _english_tags().get(word, guess)
 
 
 @lru_cache(maxsize=65536)

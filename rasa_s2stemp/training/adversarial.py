@@ -10,7 +10,7 @@ from rasa_s2stemp.models.batches import Messages, Plan, places_of
 from rasa_s2stemp.models.discriminator import Discriminator
 from rasa_s2stemp.text.vocabulary import PAD
 from rasa_s2stemp.training.discriminator import Contest
-from rasa_s2stemp.training.examples import Batch, Source
+from rasa_s2stemp.training.examples import Batch, Examples
 from rasa_s2stemp.training.likelihood import shared_word_loss, word_loss
 from rasa_s2stemp.training.loop import Stage
 from rasa_s2stemp.training.optimiser import Optimiser
@@ -21,29 +21,29 @@ _CHECKS = 4
 _LOSS_ALLOWANCE = 0.03
 
 
-def train_adversarially(contest: Contest, source: Source) -> None:
+def train_adversarially(contest: Contest, examples: Examples) -> None:
     """Alternate generator and discriminator steps.
 
     Held-out reward is measured by the discriminator as it was at the start, since the rewards of a
     changing one can't be compared. The extended recipe keeps the generator that scored best.
     """
     run, recipe, tuner = contest.run, contest.recipe, Tuner(contest)
-    steps = recipe.adversarial.steps(len(source.items))
-    judge, held_out = deepcopy(contest.discriminator).eval(), source.held_out()
+    steps = recipe.adversarial.steps(len(examples.items))
+    judge, held_out = deepcopy(contest.discriminator).eval(), examples.held_out
     first, first_loss = _measure(contest, judge, held_out)
     stage = Stage(run, "adversarial", tuner.optimisers, steps)
     if not stage.progress.step:
         stage.note("reward", first)
         stage.keep(first)
-    for items in stage.batches(source.items, recipe.adversarial.batch, source.length):
-        tuner.step(source.examples.batch(source.draw(items, run.random)))
+    for items in stage.batches(examples.items, recipe.adversarial.batch, examples.length):
+        tuner.step(examples.batch(items, run.random))
         if stage.is_check(max(steps // _CHECKS, 1)):
             reward, loss = _measure(contest, judge, held_out)
             stage.note("reward", reward)
             if not recipe.extended or (reward > stage.progress.best and loss <= first_loss + _LOSS_ALLOWANCE):
                 stage.keep(reward)
     if recipe.extended:
-        # It goes on to rank replies, and the pre-trained one is the one that held-out data chose.
+        # It goes on to filter wordings, and the pre-trained one is the one that held-out data chose.
         contest.discriminator.load_state_dict(judge.state_dict())
     stage.report(f"held-out reward {first:.3f} to {stage.progress.best:.3f}")
 

@@ -14,7 +14,7 @@ _LARGEST = 512
 _FEWEST_STEPS = 1000
 
 
-def fill_cards(recipe: Recipe, sentences: int, pairs: int, memory: float, cards: int) -> Recipe:
+def fill_cards(recipe: Recipe, sentences: int, examples: int, memory: float, cards: int) -> Recipe:
     """Double each stage's batch for as long as it fits ``memory`` bytes a card, and the data allows."""
 
     def grown(schedule: Schedule, items: int, floats: int) -> Schedule:
@@ -30,12 +30,10 @@ def fill_cards(recipe: Recipe, sentences: int, pairs: int, memory: float, cards:
     prior += sizes.longest_segment * 3 * root * sizes.prior_size
     generator = 5 * recipe.vocabulary + 5 * MAX_MESSAGE_TOKENS * sizes.hidden_size
     rollouts = recipe.rollouts * (generator + 8 * MAX_REPLY_TOKENS * sizes.prior_size)
-    examples = pairs or sentences
     return replace(
         recipe,
         prior=grown(recipe.prior, sentences, MAX_REPLY_TOKENS * prior),
-        corpus=grown(recipe.corpus, sentences, MAX_REPLY_TOKENS * generator),
-        pairs=grown(recipe.pairs, examples, MAX_REPLY_TOKENS * generator * 4 // 3),
+        generator=grown(recipe.generator, examples, MAX_REPLY_TOKENS * generator),
         discriminator=grown(recipe.discriminator, examples, MAX_REPLY_TOKENS * generator),
         adversarial=grown(recipe.adversarial, examples, MAX_REPLY_TOKENS * rollouts),
     )

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from rasa_s2stemp.config import StyleConfig
 from rasa_s2stemp.errors import ModelError
-from rasa_s2stemp.store.folders import copy_style, folder_name, open_style, style_folder
-from rasa_s2stemp.store.style import Style
+from rasa_s2stemp.store.folders import folder_name, open_style, style_folder
+from rasa_s2stemp.store.manifest import read_manifest
+from rasa_s2stemp.store.style import read_sorted_table, store_style
 from rasa_s2stemp.training.data import TrainingData
 from rasa_s2stemp.training.fingerprint import fingerprint, with_origin
-from rasa_s2stemp.training.presets import recipe_for
+from rasa_s2stemp.training.presets import RECIPES
 from rasa_s2stemp.training.style import train_and_save
 
 logger = logging.getLogger(__name__)
@@ -22,9 +23,9 @@ def cached_style(config: StyleConfig, data: TrainingData, cache: Path, previous:
     ``previous`` is an earlier version of the style. Unlike ``init_from``, it is no reason to train: it
     only serves as the start if training is needed anyway.
 
-    Its reply settings are those of the run that trained it; ``copy_style`` puts in the current ones.
+    Its reply settings are those of the run that trained it; ``store_style`` puts in the current ones.
     """
-    key = fingerprint(config, data, recipe_for(config.preset, len(data.sentences)))
+    key = fingerprint(config, data, RECIPES[config.preset])
     if config.init_from is not None:
         with open_style(config.init_from, config.name) as origin:
             return _reuse_or_train(
@@ -39,13 +40,14 @@ def _reuse_or_train(config: StyleConfig, data: TrainingData, key: str, model: Pa
     folder = style_folder(model, config.name)
     if folder.exists():
         try:
-            Style.without_encoder(folder)
+            read_sorted_table(folder, read_manifest(folder))
         except ModelError as error:
             logger.warning("Ignoring the cached copy. %s", error)
         else:
             logger.info("Style %r is unchanged: reusing %s.", config.name, folder)
             return folder
-    if config.init_from and Style.without_encoder(config.init_from).manifest.fingerprint == key:
+    origin = read_manifest(config.init_from) if config.init_from else None
+    if origin and origin.training and origin.training.fingerprint == key:
         logger.info("Style %r is unchanged: reusing the one that it would start from.", config.name)
-        return copy_style(config.init_from, model, config.name, config.reply)
+        return store_style(origin, model, config.init_from)
     return train_and_save(config, data, model, scratch=model.parent)

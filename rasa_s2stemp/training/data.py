@@ -49,8 +49,8 @@ def load_data(config: StyleConfig) -> TrainingData:
     return TrainingData(corpus.language, corpus.sentences, corpus.counts, corpus.pairs)
 
 
-def vocabulary_text(data: TrainingData) -> list[tuple[str, ...]]:
-    """The text whose words a style stores. Users' rare words, such as their names, are left out of it."""
+def paired_text(data: TrainingData) -> list[tuple[str, ...]]:
+    """The text whose words the paper preset stores, less users' rare words, such as their names."""
     messages = [pair.message for pair in data.pairs]
     users = Counter(word for message in set(map(fold, messages)) for word in set(message))
     own = {word for sentence in data.sentences for word in fold(sentence)}

@@ -1,8 +1,12 @@
-"""Choosing a device, and the precision to compute in there."""
+"""Choosing a device, and the threads and precision to compute in there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
 from rasa_s2stemp.errors import TrainingError
+from rasa_s2stemp.models.architecture import Architecture
 
 
 def pick_device(wanted: str, shared: bool = False) -> torch.device:
@@ -18,6 +22,17 @@ def pick_device(wanted: str, shared: bool = False) -> torch.device:
         where = "that several processes can use" if shared else "here"
         raise TrainingError(f"'device' is {wanted!r}, but torch finds no such device {where}.")
     return torch.device(wanted)
+
+
+@contextmanager
+def threads_for(architecture: Architecture) -> Iterator[None]:
+    """Small networks gain nothing from a second thread, and would wait for it whenever its core is taken."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(before if architecture.is_wide else 1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def has_bfloat16(device: torch.device) -> bool:

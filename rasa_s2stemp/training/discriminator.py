@@ -10,8 +10,8 @@ from torch.nn import functional
 from rasa_s2stemp.models.batches import Plan
 from rasa_s2stemp.models.discriminator import Discriminator
 from rasa_s2stemp.models.generator import Generator
-from rasa_s2stemp.reply.pool import TemplatePool
-from rasa_s2stemp.training.examples import Batch, Source
+from rasa_s2stemp.models.templates import TemplatePool
+from rasa_s2stemp.training.examples import Batch, Examples
 from rasa_s2stemp.training.loop import fit
 from rasa_s2stemp.training.presets import Recipe
 from rasa_s2stemp.training.run import Run
@@ -60,13 +60,13 @@ class Contest:
             return self.run.team.weigh(self.discriminator_loss(own, negatives), len(own.replies))
 
 
-def train_discriminator(contest: Contest, source: Source) -> None:
+def train_discriminator(contest: Contest, examples: Examples) -> None:
     run = contest.run
 
     def loss(items: list[int]) -> Tensor:
-        return contest.shared_discriminator_loss(source.examples.batch(source.draw(items, run.random)))
+        return contest.shared_discriminator_loss(examples.batch(items, run.random))
 
-    held_out = [(batch, contest.negatives(batch)) for batch in source.held_out()]
+    held_out = [(batch, contest.negatives(batch)) for batch in examples.held_out]
 
     def held_out_loss() -> float:
         return float(torch.stack([contest.discriminator_loss(*case) for case in held_out]).mean())
@@ -77,8 +77,8 @@ def train_discriminator(contest: Contest, source: Source) -> None:
         "discriminator",
         contest.discriminator,
         schedule,
-        source.items,
+        examples.items,
         loss,
         held_out_loss,
-        source.length,
+        examples.length,
     )

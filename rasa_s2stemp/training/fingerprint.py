@@ -2,14 +2,15 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
-from rasa_s2stemp.config import ReplySettings, StyleConfig
+from rasa_s2stemp.config import StyleConfig
 from rasa_s2stemp.errors import ModelError
 from rasa_s2stemp.store.manifest import FORMAT_VERSION
 from rasa_s2stemp.training.data import TrainingData
 from rasa_s2stemp.training.presets import RECIPE_VERSION, Recipe
+
+_DECISIVE = ("name", "preset", "check", "seed", "encoder", "bundle_encoder", "max_minutes")
 
 
 def fingerprint(config: StyleConfig, data: TrainingData, recipe: Recipe) -> str:
@@ -17,9 +18,7 @@ def fingerprint(config: StyleConfig, data: TrainingData, recipe: Recipe) -> str:
 
     Where the files lie and how they were saved doesn't count.
     """
-    settings = replace(
-        config, corpus=Path(), pairs=None, init_from=None, language=None, device="auto", reply=ReplySettings()
-    )
+    settings = [getattr(config, key) for key in _DECISIVE]
     files: Iterable[Path] = ()
     if config.encoder and (folder := Path(config.encoder).expanduser()).is_dir():
         files = sorted(filter(Path.is_file, folder.rglob("*")))

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from rasa_s2stemp.models.batches import pad
 from rasa_s2stemp.models.prior import Prior
-from rasa_s2stemp.models.semimarkov import Template
+from rasa_s2stemp.models.templates import Template
 from rasa_s2stemp.text.phrases import segment_starts
 from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS
 from rasa_s2stemp.text.vocabulary import Vocabulary

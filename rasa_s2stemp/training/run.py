@@ -6,7 +6,7 @@ done, and leaves the random numbers and the clock where it had left them.
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
@@ -48,11 +48,6 @@ class Run:
         for block in chunks(order, size * _SORTED_BATCHES):
             batches += chunks(sorted(block, key=length) if length else block, size)
         return self.random.sample(batches, len(batches))
-
-    def batches(self, items: Sequence[int], size: int) -> Iterator[list[int]]:
-        """Shuffled batches without end."""
-        while True:
-            yield from self.epoch(items, size)
 
     def halved(self, on_cpu: bool = True) -> torch.autocast:
         """Mixed precision. On a CPU it pays only where large matrix products take most of the time."""

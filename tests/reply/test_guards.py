@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from rasa_s2stemp.reply.guards import BlockList, Guards
+from rasa_s2stemp.reply.guard import BlockList, Guards
 from rasa_s2stemp.text.tokens import tokenize
 
 

@@ -9,7 +9,7 @@ import torch
 
 from rasa_s2stemp.config import parse_style
 from rasa_s2stemp.models.discriminator import Discriminator
-from rasa_s2stemp.reply.pool import TemplatePool
+from rasa_s2stemp.models.templates import TemplatePool
 from rasa_s2stemp.training import loop
 from rasa_s2stemp.training.data import load_data
 from rasa_s2stemp.training.discriminator import Contest

@@ -7,7 +7,7 @@ import torch
 
 from rasa_s2stemp.models.batches import Plan, pad
 from rasa_s2stemp.models.discriminator import Discriminator
-from rasa_s2stemp.reply.search import beam_search
+from rasa_s2stemp.models.search import beam_search
 from rasa_s2stemp.text.vocabulary import END, PAD
 from rasa_s2stemp.training import sampling
 from rasa_s2stemp.training.adversarial import Tuner, word_rewards

@@ -12,7 +12,7 @@ from rasa_s2stemp.models.discriminator import Discriminator
 from rasa_s2stemp.models.encoder import HashedEncoder
 from rasa_s2stemp.models.generator import Generator
 from rasa_s2stemp.models.prior import Prior
-from rasa_s2stemp.reply.pool import TemplatePool
+from rasa_s2stemp.models.templates import TemplatePool
 from rasa_s2stemp.text.vocabulary import Vocabulary
 from rasa_s2stemp.training.adversarial import train_adversarially
 from rasa_s2stemp.training.data import load_data, split_data

@@ -15,7 +15,7 @@ from random import Random
 import torch
 
 from rasa_s2stemp.corpus.files import read_pairs
-from rasa_s2stemp.reply.pool import TemplatePool
+from rasa_s2stemp.models.templates import TemplatePool
 from rasa_s2stemp.store.folders import open_style
 from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.tokens import tokenize

@@ -9,7 +9,6 @@ import argparse
 import json
 import logging
 import warnings
-from dataclasses import fields
 from pathlib import Path
 from random import Random
 
@@ -37,7 +36,6 @@ def export(tuner: Tuner, base: Path, folder: Path) -> None:
         if half:
             adapter[f"{matrix}.{'down' if half[0] == 'A' else 'up'}"] = (value * SCALE**0.5).half()
     save_file(adapter, folder / ADAPTER)
-    outputs = [field.name for field in fields(Reading)][: None if tuner.moves else 1]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         torch.onnx.export(
@@ -45,7 +43,7 @@ def export(tuner: Tuner, base: Path, folder: Path) -> None:
             (torch.zeros(7, tuner.encoder.config.hidden_size), torch.arange(5)),
             folder / HEADS,
             input_names=["states", "starts"],
-            output_names=outputs,
+            output_names=Reading._fields[:-1],
             dynamic_axes={"states": {0: "tokens"}, "starts": {0: "words"}},
             opset_version=17,
             dynamo=False,

@@ -15,7 +15,7 @@ from statistics import fmean
 from rasa_s2stemp import Reply, Responder
 from rasa_s2stemp.evaluation.scoring import paired_difference
 from rasa_s2stemp.models.moves import builtin_moves
-from rasa_s2stemp.reply.word import worded
+
 from training.builtin.real import banking, everyday_chinese, news
 from training.builtin.verdicts import Verdicts
 

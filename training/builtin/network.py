@@ -115,17 +115,15 @@ class MoveHeads(nn.Module):
 
 
 class Heads(nn.Module):
-    """``forward`` is what ships: from one message's states to the fields of a ``Reading``."""
+    """``forward`` is what ships: from one message's states to the fields of a ``Reading`` before its gist."""
 
     def __init__(self, width: int, moves: Sequence[Move], frequency: Tensor) -> None:
         super().__init__()
         self.kind = KindHead(width)
-        self.moves = MoveHeads(width, moves, frequency) if moves else None
+        self.moves = MoveHeads(width, moves, frequency)
 
     def forward(self, states: Tensor, starts: Tensor) -> tuple[Tensor, ...]:
         kinds, states, mean = self.kind(states[None], torch.ones_like(states[None, :, 0]))
-        if self.moves is None:
-            return (kinds.softmax(1)[0],)
         scores = self.moves(states, mean, starts[None], torch.ones_like(starts).sum()[None])
         move, span = torch.arange(len(self.moves.slots)), scores.where[0].argmax(1)
         row = torch.zeros_like(move)

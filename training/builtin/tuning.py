@@ -41,7 +41,7 @@ class Tuner(nn.Module):
             name: value for name, value in self.state_dict().items() if "lora_" in name or "heads." in name
         }
 
-    def forward(self, batch: Sequence[Example]) -> tuple[Tensor, Scores | None]:
+    def forward(self, batch: Sequence[Example]) -> tuple[Tensor, Scores]:
         """The kinds' logits, and the moves' scores."""
         ids, starts = zip(*(map(torch.tensor, self._pieces.split(e.words)) for e in batch), strict=True)
         mask = pad_sequence([torch.ones(len(row)) for row in ids], batch_first=True)
@@ -49,8 +49,6 @@ class Tuner(nn.Module):
         with torch.autocast("cpu"):
             states = self.encoder(input_ids=padded, attention_mask=mask).last_hidden_state
         kinds, states, mean = self.heads.kind(states.float(), mask)
-        if self.heads.moves is None:
-            return kinds, None
         lengths = torch.tensor(list(map(len, starts)))
         return kinds, self.heads.moves(states, mean, pad_sequence(list(starts), batch_first=True), lengths)
 
@@ -58,13 +56,11 @@ class Tuner(nn.Module):
         kinds, scores = self(batch)
         wanted = torch.tensor([-100 if example.kind is None else example.kind for example in batch])
         loss = functional.cross_entropy(kinds, wanted, reduction="sum", label_smoothing=0.01)
-        if scores is not None and self.heads.moves is not None:
-            loss = loss + self._label_loss(batch, scores, self.heads.moves) + self._rating_loss(batch, scores)
+        loss = loss + self._label_loss(batch, scores, self.heads.moves) + self._rating_loss(batch, scores)
         return loss / _BATCH
 
     def rate(self, batch: Sequence[Example], scores: Scores) -> tuple[Tensor, Tensor]:
         """The logits of sensible and specific for the batch's rated replies, and their ratings."""
-        assert self.heads.moves is not None
         rated = [(row, *rating) for row, example in enumerate(batch) for rating in example.ratings]
         logits = self.heads.moves.rate(scores, *self._indices([entry[:3] for entry in rated]))
         return logits, torch.tensor([entry[3] for entry in rated])
@@ -94,7 +90,6 @@ class Tuner(nn.Module):
 
     def _silence_loss(self, batch: Sequence[Example], scores: Scores) -> Tensor:
         """Where no move was found to fit, the reader's first choices count as rated not sensible."""
-        assert self.heads.moves is not None
         rows = torch.tensor(
             [row for row, example in enumerate(batch) if example.fits == {}], dtype=torch.long
         )
@@ -156,7 +151,7 @@ def tune(tuner: Tuner, examples: Sequence[Example], epochs: int, checkpoint: Pat
 def calibrate(tuner: Tuner, held_out: Sequence[Example]) -> None:
     """Scale the logit of sensible so that it holds for messages that tuning never saw."""
     rated = [example for example in held_out if example.ratings]
-    if tuner.heads.moves is None or not rated:
+    if not rated:
         return
     with torch.no_grad():
         pairs = [tuner.rate(batch, tuner(batch)[1]) for batch in in_batches(rated, Random(0))]

@@ -9,8 +9,8 @@ from torch import Tensor
 
 from rasa_s2stemp.models.batches import Plan, pad
 from rasa_s2stemp.models.generator import Choices
-from rasa_s2stemp.models.semimarkov import Template
-from rasa_s2stemp.reply.search import beam_search
+from rasa_s2stemp.models.templates import Template
+from rasa_s2stemp.models.search import beam_search
 from rasa_s2stemp.training.run import chunks
 
 BEAM = 5

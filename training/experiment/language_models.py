@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from rasa_s2stemp.models import semimarkov
 from rasa_s2stemp.models.batches import pad
-from rasa_s2stemp.models.ngram import NGramModel
+from training.experiment.ngram import NGramModel
 from rasa_s2stemp.models.prior import Prior
 from rasa_s2stemp.text.vocabulary import PAD, START
 from rasa_s2stemp.training.loop import fit

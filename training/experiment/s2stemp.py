@@ -15,8 +15,8 @@ from rasa_s2stemp.models.discriminator import Discriminator
 from rasa_s2stemp.models.generator import Generator, Memory, State
 from rasa_s2stemp.models.meaning import Meaning
 from rasa_s2stemp.models.prior import Prior
-from rasa_s2stemp.models.semimarkov import Template
-from rasa_s2stemp.reply.pool import TemplatePool
+from rasa_s2stemp.models.templates import Template
+from rasa_s2stemp.models.templates import TemplatePool
 from rasa_s2stemp.text.phrases import segment_starts
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS
 from rasa_s2stemp.training.adversarial import train_adversarially

@@ -1,0 +1,120 @@
+"""The default task for the generator: from a plain wording to one in the corpus's voice.
+
+The sorter finds each sentence's core. What stands around it is voice alone, so the generator learns to
+rebuild a sentence from its core, and to put other cores in its place.
+"""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import NamedTuple
+
+from rasa_s2stemp.models.moves import BLANK, SLOT, Move
+from rasa_s2stemp.models.sorter import Sorting
+from rasa_s2stemp.models.templates import Template, part_of
+from rasa_s2stemp.store.table import Sentence
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, tokenize
+from rasa_s2stemp.training.examples import Example
+
+_LONGEST_FLOURISH = 11
+HINTS = 2 * (_LONGEST_FLOURISH + 2) + 1
+_OWN_CORE, _FLOURISHED = 0.2, 0.9  # how often an example has its sentence's core, and one with a flourish
+
+
+class Form(NamedTuple):
+    """A core can take the place of any other of its form."""
+
+    asks: bool
+    embedded: bool
+
+
+class Core(NamedTuple):
+    tokens: tuple[str, ...]
+    form: Form
+    template: Template = ()
+    move: Move | None = None  # if it is a built-in wording
+
+
+class Flourish(NamedTuple):
+    """All of a sentence but its core: "May I ask" and ", if you please?"."""
+
+    sentence: Sentence
+    core: slice
+    form: Form
+
+    @property
+    def is_empty(self) -> bool:
+        return self.core == slice(0, len(self.sentence.tokens) - 1)
+
+    def own_core(self) -> Core:
+        template = part_of(self.sentence.template, self.core.start, self.core.stop)
+        return Core(self.sentence.tokens[self.core], self.form, template)
+
+    def around(self, core: Core) -> Example:
+        """The template keeps the sentence's own states around the new core's."""
+        tokens, template, start, stop = (
+            self.sentence.tokens,
+            self.sentence.template,
+            self.core.start,
+            self.core.stop,
+        )
+        hints = [0.0] * HINTS
+        hints[start] = hints[HINTS // 2 + len(tokens) - stop] = 3
+        hints[-1] = 3 * self.form.embedded
+        reply = (*tokens[:start], *core.tokens, *tokens[stop:])
+        return Example(
+            core.tokens, reply, part_of(template, 0, start) + core.template + part_of(template, stop), hints
+        )
+
+
+def plain_cores(
+    moves: Sequence[Move], sort: Callable[[Sequence[Sequence[str]]], list[Sorting]]
+) -> list[Core]:
+    """The moves' built-in wordings that have no flourish of their own, and their embedded forms."""
+    direct = [
+        (move, tokenize(SLOT.sub(f" {BLANK} ", text).replace(f"{BLANK} 's", f"{BLANK}'s")))
+        for move in moves
+        for text in move.wordings
+    ]
+    cores = [
+        Core(tuple(tokens[:-1]), Form("?" in tokens[-1], False), move=move)
+        for (move, tokens), sorting in zip(direct, sort([tokens for _, tokens in direct]), strict=True)
+        if sorting.core == slice(0, len(tokens) - 1)
+    ]
+    for move in moves:
+        for text in move.embedded:
+            tokens = tokenize(SLOT.sub(f" {BLANK} ", text).replace(f"{BLANK} 's", f"{BLANK}'s"))
+            cores.append(Core(tuple(tokens), Form(True, True), move=move))
+    return cores
+
+
+class Rewording:
+    """An item is a sentence. One with no flourish mostly gives way to one that has, as there is more to learn."""
+
+    def __init__(
+        self, sentences: Sequence[Sentence], sortings: Sequence[Sorting], plain: Sequence[Core]
+    ) -> None:
+        self._of_sentence = list(map(_flourish, sentences, sortings))
+        self.flourishes = [each for each in self._of_sentence if not each.is_empty]
+        self._plain = {
+            form: [core for core in plain if core.form == form]
+            for form in {each.form for each in self._of_sentence}
+        }
+
+    def example(self, sentence: int, random: Random) -> Example:
+        flourish = self._of_sentence[sentence]
+        if flourish.is_empty and self.flourishes and random.random() < _FLOURISHED:
+            flourish = random.choice(self.flourishes)
+        if self._plain[flourish.form] and random.random() > _OWN_CORE:
+            example = flourish.around(random.choice(self._plain[flourish.form]))
+            if len(example.reply) <= MAX_REPLY_TOKENS:
+                return example
+        return flourish.around(flourish.own_core())
+
+
+def _flourish(sentence: Sentence, sorting: Sorting) -> Flourish:
+    """A sentence that is never said, or whose core is in doubt, counts as all core."""
+    tokens, core = sentence.tokens, sorting.core
+    fits = max(core.start, len(tokens) - 1 - core.stop) <= _LONGEST_FLOURISH and 0 < core.stop < len(tokens)
+    if sentence.move and fits and (core.start or not sorting.embedded):
+        return Flourish(sentence, core, Form(sorting.embedded or "?" in tokens[-1], sorting.embedded))
+    return Flourish(sentence, slice(0, len(tokens) - 1), Form("?" in tokens[-1], False))
