@@ -5,10 +5,7 @@ import logging
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from rasa_s2stemp.config import LANGUAGES, PRESETS, parse_style
-from rasa_s2stemp.corpus.files import read_text
 from rasa_s2stemp.errors import ConfigError
 
 _FLAGS = ("corpus", "pairs", "language", "preset")
@@ -52,10 +49,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _read_settings(path: Path) -> dict[str, Any]:
-    try:
-        settings = yaml.safe_load(read_text(path)) or {}
-    except yaml.YAMLError as error:
-        raise ConfigError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    from rasa_s2stemp.corpus.documents import parse_yaml
+    from rasa_s2stemp.corpus.files import read_text
+
+    settings = parse_yaml(read_text(path), path) or {}
     if not isinstance(settings, dict):
         raise ConfigError(f"{path} must hold keys and values, such as 'seed: 1'.")
     return settings

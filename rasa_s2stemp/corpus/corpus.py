@@ -1,58 +1,29 @@
-"""From a style's files to its distinct sentences and pairs. Training and ``s2stemp check`` share it."""
+"""A style's distinct sentences and pairs. Training and ``s2stemp check`` share it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from rasa_s2stemp.config import StyleConfig
-from rasa_s2stemp.corpus.entries import Contents, Entry
-from rasa_s2stemp.corpus.files import corpus_contents, pairs_contents
+from rasa_s2stemp.corpus.entries import PAIRS, SENTENCES, Entry, LeftOut
+from rasa_s2stemp.corpus.files import read_entries
+from rasa_s2stemp.corpus.sentences import TOO_LONG, language_of, message_of, sentences_of
 from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.text.checks import in_style
-from rasa_s2stemp.text.chinese import HAN
 from rasa_s2stemp.text.language import is_english
-from rasa_s2stemp.text.pieces import MAX_MESSAGE_CHARACTERS
-from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, fold, is_stop, is_word, split_sentences, tokenize
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, fold
 
-_LANGUAGE_SAMPLE = 2000
 MIN_SENTENCES = 20
-TOO_LONG = f"sentences of more than {MAX_REPLY_TOKENS} tokens"
+ENOUGH_SENTENCES = 300
+_LANGUAGE_SAMPLE = 2000
 _SWAP_SAMPLE = 200
-_ASKING = frozenset(
-    (
-        "what when where who whom whose which why how is are was were do does did have has can "
-        "could will would should what's how's who's where's when's "
-        "吗 呢 什么 怎么 为什么 怎么样 哪里 哪些 如何 多少 谁"
-    ).split()
-)
 
 
 class Pair(NamedTuple):
     message: tuple[str, ...]
     reply: int  # index into the sentences
-
-
-def sentences_of(text: str, check: str, language: str) -> list[tuple[str, ...]]:
-    """The tokens of each sentence, ending in a stop."""
-    sentences = []
-    for tokens in split_sentences(tokenize(text)):
-        if not any(map(is_stop, tokens)):
-            asks = check == "question" and _ASKING.intersection(
-                tokens if language == "zh" else fold(tokens[:1])
-            )
-            tokens.append("?" if asks else "。" if language == "zh" else ".")
-        sentences.append(tuple(tokens))
-    return sentences
-
-
-def message_of(text: str) -> tuple[str, ...]:
-    """The tokens of a pair's message, or none if it has no word or is too long to get a reply."""
-    tokens = tuple(tokenize(text)) if len(text) <= MAX_MESSAGE_CHARACTERS else ()
-    return tokens if any(map(is_word, tokens)) else ()
-
-
-def language_of(lines: Sequence[str]) -> str:
-    return "zh" if sum(HAN.search(line) is not None for line in lines) > len(lines) / 2 else "en"
 
 
 class Corpus:
@@ -63,12 +34,9 @@ class Corpus:
 
     def __init__(self, config: StyleConfig) -> None:
         self.config = config
-        contents = corpus_contents(config.corpus)
-        rows = pairs_contents(config.pairs) if config.pairs else Contents()
-        self.lines, self.rows = contents.entries, rows.entries
-        self.left_out = contents.left_out
-        for what, entries in rows.left_out.items():
-            self.left_out[what] += entries
+        self.left_out: LeftOut = defaultdict(list)
+        self.lines = read_entries(config.corpus, SENTENCES, self.left_out)
+        self.rows = read_entries(config.pairs, PAIRS, self.left_out) if config.pairs else []
         self.language = self._language()
         self.sentences: list[tuple[str, ...]] = []
         self.counts: list[int] = []
@@ -90,7 +58,7 @@ class Corpus:
         if len(self.sentences) < MIN_SENTENCES:
             faults.append(
                 f"it has {len(self.sentences)} distinct sentences in {config.corpus}. "
-                f"Training needs {MIN_SENTENCES}, and good replies need a thousand or more."
+                f"Training needs {MIN_SENTENCES}, and a good style about {ENOUGH_SENTENCES}."
             )
         if config.pairs and not self.pairs:
             faults.append(f"{config.pairs} has no pair of a message and a response.")
@@ -99,15 +67,12 @@ class Corpus:
                 f"no sentence in {config.corpus} passes the {config.check!r} check, so it could never "
                 "reply. Is it the right file? 'check: none' turns the check off."
             )
-        by_file: dict[object, list[Entry]] = {}
-        for row in self.rows:
-            by_file.setdefault(row.file, []).append(row)
-        faults += [
-            f"{rows[0].place}: the messages pass the {config.check!r} check and the responses don't, so "
-            "the columns seem swapped. Put the headers 'message' and 'response' above the right ones."
-            for rows in by_file.values()
-            if self._seem_swapped(rows[:_SWAP_SAMPLE])
-        ]
+        for _, rows in groupby(self.rows, lambda row: row.file):
+            if self._seem_swapped(sample := list(rows)[:_SWAP_SAMPLE]):
+                faults.append(
+                    f"{sample[0].place}: the messages pass the {config.check!r} check and the responses "
+                    "don't, so the columns seem swapped. Head the right ones 'message' and 'response'."
+                )
         return faults
 
     def _language(self) -> str:

@@ -3,7 +3,6 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +11,15 @@ from rasa_s2stemp.errors import DataError
 # A column's names in groups. A later group counts only in a file that has no name of an earlier one.
 Column = Sequence[Sequence[str]]
 
+_AROUND_A_NAME = " \t\ufeff\u200b:*\"'“”"
 _RESPONSE_NAMES = ("response", "responses", "reply", "replies", "回复")
-MESSAGE: Column = (("message", "messages", "消息"), ("user", "input"))
-RESPONSE: Column = (_RESPONSE_NAMES, ("bot", "output"))
-SENTENCE: Column = (("sentence", "sentences", "句子"), ("text", "question", "questions", *_RESPONSE_NAMES))
+PAIRS: list[Column] = [
+    (("message", "messages", "消息"), ("user", "input")),
+    (_RESPONSE_NAMES, ("bot", "output")),
+]
+SENTENCES: list[Column] = [
+    (("sentence", "sentences", "句子"), ("text", "question", "questions", *_RESPONSE_NAMES)),
+]
 
 
 class Entry(NamedTuple):
@@ -30,24 +34,12 @@ class Entry(NamedTuple):
         return f"{self.file}, line {self.line}" if self.line else str(self.file)
 
 
-@dataclass
-class Contents:
-    entries: list[Entry] = field(default_factory=list)
-    left_out: defaultdict[str, list[Entry]] = field(default_factory=lambda: defaultdict(list))
-
-    def extend(self, other: "Contents") -> None:
-        self.entries += other.entries
-        for what, entries in other.left_out.items():
-            self.left_out[what] += entries
-
-
-def plain_name(header: str) -> str:
-    return unicodedata.normalize("NFKC", header).casefold().strip(" \t\ufeff\u200b:*\"'“”")
+LeftOut = defaultdict[str, list[Entry]]  # by what they are, such as "lines above the header"
 
 
 def find_columns(headers: Sequence[str], columns: Sequence[Column], where: str) -> list[int] | None:
     """The position of each column among a table's headers or a record's keys, if all are there."""
-    names = [plain_name(header) for header in headers]
+    names = [unicodedata.normalize("NFKC", header).casefold().strip(_AROUND_A_NAME) for header in headers]
     found = []
     for column in columns:
         matches = ([index for index, name in enumerate(names) if name in group] for group in column)
@@ -61,3 +53,7 @@ def find_columns(headers: Sequence[str], columns: Sequence[Column], where: str) 
                 "Rename the one that shouldn't be read."
             )
     return [indices[0] for indices in found]
+
+
+def names_of(columns: Sequence[Column]) -> str:
+    return " and ".join(repr(column[0][0]) for column in columns)

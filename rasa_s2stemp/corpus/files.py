@@ -4,59 +4,41 @@ import glob
 import logging
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
-
-import charset_normalizer
 
 from rasa_s2stemp.corpus import records, tables
-from rasa_s2stemp.corpus.entries import MESSAGE, RESPONSE, SENTENCE, Column, Contents, Entry
-from rasa_s2stemp.corpus.records import JSON_SUFFIXES, YAML_SUFFIXES
+from rasa_s2stemp.corpus.entries import PAIRS, SENTENCES, Column, Entry, LeftOut
 from rasa_s2stemp.errors import DataError
 
 logger = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 200_000_000
-_SUFFIXES = (".txt", ".csv", ".tsv", *JSON_SUFFIXES, *YAML_SUFFIXES)
+_SUFFIXES = (".txt", *tables.SUFFIXES, *records.SUFFIXES)
 _OFFICE_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".rtf", ".pdf")
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
-_COLOUR_CODE = re.compile(r"(?:\x1b|\\u001b)\[[\d;]*m")  # `rasa shell` prints them even into a file
-_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # around what was pasted from a chat or a README
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
+# The colours of `rasa shell`, and the fence around what was copied from a chat or a README.
+_PASTED = re.compile(r"(?:\x1b|\\u001b)\[[\d;]*m|^```\w* *$", re.MULTILINE)
+# What the accents and punctuation of UTF-8 look like in Windows-1252 and in GB18030.
+_GARBLED = re.compile("[ÂÃ][\xa0-\xbf]|â€|[锛銆紵紒]")
 
 
 def read_text(path: Path) -> str:
+    from charset_normalizer import from_bytes
+
     if path.suffix.lower() in _OFFICE_SUFFIXES:
         raise DataError(f"{path}: {path.suffix} files aren't read. Save it as text, TSV or CSV.")
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise DataError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
-        data = path.read_bytes()
+        # Judged by the default few short samples, a Windows-1252 "it’s" passes for GB18030.
+        match = from_bytes(path.read_bytes(), 1, 200_000, threshold=0.5, cp_isolation=_ENCODINGS).best()
     except OSError as error:
         raise DataError(f"Can't read {path}: {error.strerror}.") from None
-    # Judged by the default few short samples, a Windows-1252 "it’s" passes for GB18030.
-    match = charset_normalizer.from_bytes(
-        data, steps=1, chunk_size=200_000, cp_isolation=_ENCODINGS, threshold=0.5
-    ).best()
     if match is None or "\0" in str(match):
-        raise DataError(f"{path} is not a text file in a known encoding. Save it as UTF-8 text.")
-    if not match.encoding.startswith("utf") and (line := _line_in_utf8(data)):
-        raise DataError(f"{path} mixes encodings: line {line} is UTF-8, others aren't. Save it as UTF-8.")
-    text = str(match).replace("\r\n", "\n").replace("\r", "\n")
-    return _CODE_FENCE.sub("", _COLOUR_CODE.sub("", text))
-
-
-def _line_in_utf8(data: bytes) -> int | None:
-    """The first that is so beyond doubt: a few bytes of GB18030 can be valid UTF-8 by chance."""
-    for number, line in enumerate(data.splitlines(), 1):
-        if not line.isascii() and len(line) > 12 and line.decode(errors="ignore").encode() == line:
-            return number
-    return None
+        raise DataError(f"{path} is not a text file in one known encoding. Save it as UTF-8 text.")
+    return _PASTED.sub("", str(match).replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def find_files(path: Path) -> tuple[list[Path], list[Path]]:
@@ -64,17 +46,15 @@ def find_files(path: Path) -> tuple[list[Path], list[Path]]:
     matches = [path]
     if not os.path.lexists(path) and glob.has_magic(str(path)):
         matches = sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
-    files: list[Path] = []
-    others: list[Path] = []
-    for match in matches:
-        if not os.path.isdir(match):  # noqa: PTH112
-            files.append(match)
-            continue
-        for file in visible_files(match):
-            (files if file.suffix.lower() in _SUFFIXES else others).append(file)
+    found = {
+        file: file == match or file.suffix.lower() in _SUFFIXES
+        for match in matches
+        for file in (visible_files(match) if os.path.isdir(match) else [match])  # noqa: PTH112
+    }
+    files = [file for file, known in found.items() if known]
     if not files:
         raise DataError(f"{path} has no text, CSV, TSV, JSON Lines or YAML file.")
-    return list(dict.fromkeys(files)), list(dict.fromkeys(others))
+    return files, [file for file, known in found.items() if not known]
 
 
 def visible_files(folder: Path) -> list[Path]:
@@ -94,47 +74,41 @@ def visible_files(folder: Path) -> list[Path]:
     return sorted(files)
 
 
-def corpus_contents(path: Path) -> Contents:
-    return _contents(path, [SENTENCE], tables.corpus_of)
+def read_entries(path: Path, columns: Sequence[Column], left_out: LeftOut) -> list[Entry]:
+    """Those of every file that the path names. What is passed over goes into ``left_out``."""
+    files, others = find_files(path)
+    for file in others:
+        left_out["files of other kinds"].append(Entry(file, 0, ()))
+    return [entry for file in files for entry in entries_of(read_text(file), file, columns, left_out)]
 
 
-def pairs_contents(path: Path) -> Contents:
-    return _contents(path, [MESSAGE, RESPONSE], tables.pairs_of)
+def entries_of(text: str, file: Path, columns: Sequence[Column], left_out: LeftOut) -> list[Entry]:
+    if garbled := _GARBLED.search(text):
+        line = text.count("\n", 0, garbled.start()) + 1
+        raise DataError(
+            f"{file}, line {line}: garbled text, as when a file mixes encodings. Save it as UTF-8."
+        )
+    if file.suffix.lower() in records.SUFFIXES:
+        return list(records.entries_of(text, file, columns))
+    return tables.entries_of(text, file, columns, left_out)
 
 
 def read_corpus(path: Path) -> list[str]:
-    return [entry.cells[0] for entry in _logging_the_rest(corpus_contents(path), path)]
+    return [entry.cells[0] for entry in _read_and_log(path, SENTENCES)]
 
 
 def read_pairs(path: Path) -> list[tuple[str, str]]:
     """(message, response) rows."""
-    return [(entry.cells[0], entry.cells[1]) for entry in _logging_the_rest(pairs_contents(path), path)]
+    return [(entry.cells[0], entry.cells[1]) for entry in _read_and_log(path, PAIRS)]
 
 
-def read_columns(path: Path, headers: Sequence[str]) -> list[Row]:
-    contents = tables.under_headers(read_text(path), path, [[[header]] for header in headers])
-    if contents is None:
-        raise DataError(f"{path} needs columns with the headers {', '.join(headers)}.")
-    return [Row(entry.line, list(entry.cells)) for entry in _logging_the_rest(contents, path)]
+def read_columns(path: Path, headers: Sequence[str]) -> list[Entry]:
+    return _read_and_log(path, [[[header]] for header in headers])
 
 
-def _contents(path: Path, columns: Sequence[Column], read_table: Callable[[str, Path], Contents]) -> Contents:
-    files, others = find_files(path)
-    contents = Contents()
-    for file in others:
-        contents.left_out["files of other kinds"].append(Entry(file, 0, ()))
-    for file in files:
-        text, suffix = read_text(file), file.suffix.lower()
-        if suffix in JSON_SUFFIXES:
-            contents.extend(records.entries_of(records.json_items(text, file), file, columns))
-        elif suffix in YAML_SUFFIXES:
-            contents.extend(records.entries_of(records.yaml_items(text, file), file, columns))
-        else:
-            contents.extend(read_table(text, file))
-    return contents
-
-
-def _logging_the_rest(contents: Contents, path: Path) -> list[Entry]:
-    for what, entries in contents.left_out.items():
-        logger.warning("%s: left out %s: %d.", path, what, len(entries))
-    return contents.entries
+def _read_and_log(path: Path, columns: Sequence[Column]) -> list[Entry]:
+    left_out: LeftOut = defaultdict(list)
+    entries = read_entries(path, columns, left_out)
+    for what, others in left_out.items():
+        logger.warning("%s: left out %s: %d.", path, what, len(others))
+    return entries
