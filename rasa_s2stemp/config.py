@@ -129,9 +129,8 @@ def parse_component(settings: Mapping[str, Any]) -> ComponentConfig:
             kept = {key: values[key] for key in ("check", "language", "bundle_encoder") if key in values}
             if extra := [key for key in given if key not in kept]:
                 raise ConfigError(f"Style {name!r} needs 'corpus' to train on, since it has {extra[0]!r}.")
-            builtin.append(
-                BuiltinStyle(name, reply=ReplySettings(**{"sources": ("builtin",), **reply}), **kept)
-            )
+            reply.setdefault("sources", ("builtin",))
+            builtin.append(BuiltinStyle(name, reply=ReplySettings(**reply), **kept))
             check_builtin_source(name, builtin[-1].check, builtin[-1].reply, trained=False)
     suggest = _listed(settings.get("suggest") or [])
     _refuse_unknown(suggest, list(styles), "'suggest' names an unknown style")
@@ -140,18 +139,13 @@ def parse_component(settings: Mapping[str, Any]) -> ComponentConfig:
 
 def check_builtin_source(name: str, check: str, reply: ReplySettings, trained: bool = True) -> None:
     """Raises ConfigError if the style asks for built-in wordings that don't exist, or has nothing to say."""
-    needs, checks = (
-        f"Style {name!r} needs 'corpus', a file of sentences in the style",
-        ", ".join(BUILTIN_STYLES),
-    )
-    if not trained and check not in BUILTIN_STYLES:
-        raise ConfigError(f"{needs}, or the name or check of a built-in one: {checks}.")
-    if not trained and "builtin" not in reply.sources:
-        raise ConfigError(f"{needs}, or 'builtin' among its 'sources'.")
-    if "builtin" in reply.sources and check not in BUILTIN_STYLES:
-        raise ConfigError(
-            f"Style {name!r} can't have the source 'builtin', which is for the checks {checks}."
-        )
+    has_wordings, asks = check in BUILTIN_STYLES, "builtin" in reply.sources
+    ours = f"the name or check of a built-in style: {', '.join(BUILTIN_STYLES)}"
+    if not trained and not (has_wordings and asks):
+        instead = "'builtin' among its 'sources'" if has_wordings else ours
+        raise ConfigError(f"Style {name!r} needs 'corpus', a file of sentences in the style, or {instead}.")
+    if asks and not has_wordings:
+        raise ConfigError(f"Style {name!r} can't have the source 'builtin' without {ours}.")
 
 
 def style_names(value: object) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 import pytest
 
-from rasa_s2stemp.config import ReplySettings, parse_component, parse_style
+from rasa_s2stemp.config import ReplySettings, check_builtin_source, parse_component, parse_style
 from rasa_s2stemp.errors import ConfigError
 
 
@@ -19,6 +19,8 @@ from rasa_s2stemp.errors import ConfigError
         ({"corpus": "a", "bundle_encoder": "maybe"}, "true or false"),
         ({"corpus": "a", "max_minutes": 0}, "above 0"),
         ({"corpus": "a", "max_minutes": "10m"}, "number of minutes"),
+        ({"corpus": "a", "max_minutes": float("inf")}, "number of minutes"),
+        ({"corpus": "a", "blocked_words": ["darn", " "]}, "list of words"),
         ({"model": "a"}, "use 'init_from'"),
         ({"corpus": ["a"]}, "must be text"),
         ({"pairs": "a"}, "needs 'corpus'"),
@@ -80,3 +82,14 @@ def test_a_style_with_no_corpus_is_built_in():
     assert config.styles == ()
     assert [style.check for style in config.builtin] == ["question", "sympathy", "positive"]
     assert config.builtin[2].reply == ReplySettings(("builtin",), ("darn",), 0.8)
+
+
+def test_choices_are_read_in_any_letter_case():
+    style = parse_style("a", {"corpus": "a", "language": "ZH", "encoder": "None", "sources": "Corpus"})
+    assert (style.language, style.encoder, style.reply.sources) == ("zh", "none", ("corpus",))
+
+
+def test_only_a_trained_style_can_do_without_the_built_in_wordings():
+    check_builtin_source("a", "question", ReplySettings(("corpus",)))
+    with pytest.raises(ConfigError, match="'builtin' among its 'sources'"):
+        check_builtin_source("a", "question", ReplySettings(("corpus",)), trained=False)

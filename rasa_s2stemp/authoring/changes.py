@@ -1,69 +1,44 @@
 """Changes to a user's files: showing them, and making all of them or none."""
 
 import difflib
-import os
 import shutil
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from rasa_s2stemp.errors import DataError
 
-_PREVIEW_LINES = 3
 
-
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     file: Path
     before: str | None  # None for a new file
     after: str
-    abridged: bool = False
 
     def diff(self) -> Iterator[str]:
         before, after = (self.before or "").splitlines(), self.after.splitlines()
-        shown = after[:_PREVIEW_LINES] if self.abridged else after
         old_name = "/dev/null" if self.before is None else self.file.as_posix()
-        yield from difflib.unified_diff(before, shown, old_name, self.file.as_posix(), lineterm="")
-        if len(shown) < len(after):
-            yield f"... and {len(after) - len(shown)} more lines"
+        return difflib.unified_diff(before, after, old_name, self.file.as_posix(), lineterm="")
 
 
-def apply(changes: Sequence[Change]) -> None:
+def apply(changes: Iterable[Change]) -> None:
     """Raises DataError, with every file as it was, if one can't be written or has changed meanwhile."""
-    with ExitStack() as scratch, ExitStack() as undo:
-        for change in changes:
+    with ExitStack() as scratch:
+        drafts = {}  # All are whole on disk before any takes its file's place.
+        for name, before, after in changes:
+            file = name.resolve()  # A link stays a link.
+            drafts[file] = draft = file.with_name(f".{file.name}.{uuid.uuid4().hex[:8]}")
             try:
-                _make(change, scratch, undo)
+                if (file.read_bytes().decode(errors="replace") if file.exists() else None) != before:
+                    raise DataError(f"{name} was edited meanwhile, so nothing was changed. Run this again.")
+                file.parent.mkdir(parents=True, exist_ok=True)
+                draft.touch()
+                scratch.callback(draft.unlink, missing_ok=True)
+                if before is not None:
+                    shutil.copy(file, draft)  # with its permissions, so that a read-only file is refused
+                draft.write_bytes(after.encode())
             except OSError as error:
-                raise DataError(
-                    f"Can't write {change.file}: {error.strerror}. Nothing was changed."
-                ) from None
-        undo.pop_all()
-
-
-def _make(change: Change, scratch: ExitStack, undo: ExitStack) -> None:
-    if change.before is None:
-        for folder in reversed(change.file.parents):
-            if not folder.exists():
-                folder.mkdir()
-                undo.callback(folder.rmdir)
-        with change.file.open("xb") as stream:
-            undo.callback(change.file.unlink)
-            stream.write(change.after.encode())
-        return
-
-    file = change.file.resolve()  # A link stays a link.
-    if file.read_bytes() != change.before.encode():
-        raise DataError(f"{change.file} was edited meanwhile, so nothing was changed. Run this again.")
-    if not os.access(file, os.W_OK):
-        raise DataError(f"{change.file} is read-only. Nothing was changed.")
-    # Both versions are whole on disk first, so that neither the change nor its undoing needs space.
-    old, new = (file.with_name(f".{file.name}.{uuid.uuid4().hex[:8]}") for _ in range(2))
-    for copy in (old, new):
-        scratch.callback(copy.unlink, missing_ok=True)
-        shutil.copy2(file, copy)
-    new.write_bytes(change.after.encode())
-    undo.callback(old.replace, file)
-    new.replace(file)
+                raise DataError(f"Can't write {name}: {error.strerror}. Nothing was changed.") from None
+        for file, draft in drafts.items():
+            draft.replace(file)

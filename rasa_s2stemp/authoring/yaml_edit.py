@@ -2,72 +2,73 @@
 
 import json
 import re
-import textwrap
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
-from ruamel.yaml import YAML
-
-from rasa_s2stemp.authoring.project import parse_yaml
+from rasa_s2stemp.corpus.documents import parse_yaml, parser
 from rasa_s2stemp.errors import DataError
 
-_LINE = re.compile(r"[^\n]*\n")
-_FIRST_INDENT = re.compile(r"^( *)[^\s#]", re.MULTILINE)
+Place = tuple[str | int, ...]  # the keys and positions that lead to a list or mapping
 
 
-def add_under(text: str, key: str, block: str, file: Path) -> str:
-    """Add list items or mapping entries, given as unindented YAML, at the end of a top-level key.
+def add_under(text: str, blocks: dict[Place, str], file: Path) -> str:
+    """Add list items or mapping entries, given as unindented YAML. A place's last key may be new.
 
     The result is parsed to prove that nothing else has changed. Raises DataError if it can't be done.
     """
     mark, text = text[: text.startswith("\ufeff")], text.removeprefix("\ufeff")
     newline = "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
-    if text and not text.endswith("\n"):
-        text += newline
-    document, added = parse_yaml(text, file) or {}, parse_yaml(block, file)
-    old = document.get(key) or type(added)()
-    if type(old) is not type(added):
-        raise DataError(f"{file}: {key!r} must be a {'list' if isinstance(added, list) else 'mapping'}.")
-    expected = {**document, key: old + added if isinstance(added, list) else old | added}
-    for start, end, insert in _edits(text, key, block, added):
-        edited = text[:start] + insert.replace("\n", newline) + text[end:]
-        with suppress(DataError):
-            if parse_yaml(edited, file) == expected:
-                return mark + edited
-    raise DataError(
-        f"{file} is laid out in a way that can't be edited safely. Add this under {key!r}:\n{block}"
-    )
+    text += newline if text and not text.endswith("\n") else ""
+    expected, edited = parse_yaml(text, file) or {}, text
+    with parser(file) as yaml:
+        root = yaml.compose(text)
+    with suppress(DataError, TypeError):  # from a layout or a value that isn't as expected
+        edits = [_edit(text, root, place, block, file) for place, block in blocks.items()]
+        for start, end, insert in sorted(edits, reverse=True):
+            edited = edited[:start] + insert.replace("\n", newline) + edited[end:]
+        for place, block in blocks.items():
+            expected = _with(expected, place, parse_yaml(block, file))
+        if parse_yaml(edited, file) == expected:
+            return mark + edited
+    by_hand = "".join(f"\nUnder {' > '.join(map(str, place))}:\n{block}" for place, block in blocks.items())
+    raise DataError(f"{file} can't be edited safely, so add this yourself.{by_hand}")
 
 
-def _edits(text: str, key: str, block: str, added: Any) -> Iterator[tuple[int, int, str]]:
-    """Ways to make the edit, best first: a span of the text, and what takes its place."""
-    root = YAML(typ="safe", pure=True).compose(text)
-    entries = root.value if root is not None and root.id == "mapping" else []
-    ends = [*(name.start_mark.index for name, _ in entries[1:]), root.end_mark.index] if entries else []
-    for (name, value), end in zip(entries, ends, strict=True):
-        if name.value != key:
-            continue
-        below = text.index("\n", name.end_mark.index) + 1
-        if value.id == "scalar" and not value.value:
-            yield below, below, textwrap.indent(block, "  ")
-        elif value.id == "scalar" or not value.value:  # null, ~, [] or {}
-            start, stop = len(text[: value.start_mark.index].rstrip(" ")), value.end_mark.index
-            below = text.index("\n", stop) + 1
-            comment = text[stop:below].rstrip("\r\n")
-            yield start, below, f"{comment}\n{textwrap.indent(block, '  ')}"
-        elif value.flow_style:
-            last = (value.value[-1][1] if value.id == "mapping" else value.value[-1]).end_mark.index
-            yield last, last, ", " + json.dumps(added, ensure_ascii=False)[1:-1]
-        elif indent := _FIRST_INDENT.search(text, below):
-            # Blank lines and comments at the margin introduce the next key.
-            lines = list(_LINE.finditer(text, below, end))
-            while lines and (not lines[-1][0].strip() or lines[-1][0].startswith("#")):
-                lines.pop()
-            for position in (*(line.end() for line in lines[-1:]), end):
-                yield position, position, textwrap.indent(block, indent[1])
-        return
-    gap = "\n" if text.strip() and not text.endswith(("\n\n", "\n\r\n")) else ""
-    for position in (len(text), *ends[-1:]):
-        yield position, position, f"{gap}{key}:\n{textwrap.indent(block, '  ')}"
+def _with(value: Any, place: Place, added: Any) -> Any:
+    if not place:
+        return added if value is None else value + added if isinstance(added, list) else value | added
+    if isinstance(value, list):
+        return [_with(item, place[1:], added) if at == place[0] else item for at, item in enumerate(value)]
+    return {**value, place[0]: _with(value.get(place[0]), place[1:], added)}
+
+
+def _edit(text: str, node: Any, place: Place, block: str, file: Path) -> tuple[int, int, str]:
+    """A span of the text, and what takes its place."""
+    key = None
+    for step in place:
+        entries = node.value if node and node.id == "mapping" else []
+        if isinstance(step, int) and not entries:
+            node = node.value[step]
+        elif entry := next((entry for entry in entries if entry[0].value == step), None):
+            key, node = entry
+        else:
+            block = f"{step}:\n{indent(block, '  ')}"
+    if node is None:
+        return len(text), len(text), block
+    end = node.end_mark.index
+    if key and (node.id == "scalar" or not node.value):  # nothing, null, [] or {}
+        colon = text.index(":", key.end_mark.index) + 1
+        below = text.index("\n", colon) + 1
+        comment = text[colon if node.value == "" else end : below].rstrip("\r\n")
+        return colon, below, f"{comment}\n{indent(block, ' ' * (key.start_mark.column + 2))}"
+    if node.flow_style:
+        end = (node.value[-1][1] if node.id == "mapping" else node.value[-1]).end_mark.index
+        return end, end, ", " + json.dumps(parse_yaml(block, file), ensure_ascii=False)[1:-1]
+    # Blank lines, and comments no deeper than the key, introduce what comes next.
+    lines, depth = text[: text.rfind("\n", 0, end) + 1].splitlines(True), key.start_mark.column if key else 0
+    while re.match(rf"\s*$| {{0,{depth}}}#", lines[-1]):
+        lines.pop()
+    end = sum(map(len, lines))
+    return end, end, indent(block, " " * node.start_mark.column)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rasa_s2stemp.authoring.findings import Finding
 from rasa_s2stemp.cli.terminal import say
-from rasa_s2stemp.config import LANGUAGES, parse_style
+from rasa_s2stemp.config import LANGUAGES, ComponentConfig, parse_style
 from rasa_s2stemp.errors import ConfigError, DataError, did_you_mean
 from rasa_s2stemp.text.personal import masked
 
@@ -15,26 +15,19 @@ _FILE_FLAGS = ("corpus", "pairs", "language")
 _LINES_SHOWN = 5
 _WIDEST = 160
 
-Section = tuple[str, Iterable[Finding]]
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--style", metavar="NAME", help="the style of --corpus, or one style of the bot")
     parser.add_argument("--corpus", metavar="FILE", help="check these sentences, not the bot in this folder")
     parser.add_argument("--pairs", metavar="FILE", help="messages and their responses")
     parser.add_argument("--language", help=f"{' or '.join(LANGUAGES)} (default: the corpus's)")
-    parser.add_argument(
-        "--domain", type=Path, metavar="PATH", help="a file or folder (default: domain.yml, or domain/)"
-    )
-    parser.add_argument(
-        "--all", action="store_true", help=f"list every line found, not {_LINES_SHOWN} a kind"
-    )
+    parser.add_argument("--domain", type=Path, metavar="PATH", help="default: domain.yml, or domain/")
+    parser.add_argument("--all", action="store_true", help=f"list every line, not {_LINES_SHOWN} a kind")
 
 
 def run(args: argparse.Namespace) -> int:
-    files = {flag: getattr(args, flag) for flag in _FILE_FLAGS if getattr(args, flag) is not None}
     levels: Counter[str] = Counter()
-    for title, findings in _of_files(args, files) if files else _of_bot(args):
+    for title, findings in _sections(args):
         say(title)
         for finding in findings:
             levels[finding.level] += 1
@@ -44,46 +37,36 @@ def run(args: argparse.Namespace) -> int:
     return 1 if levels["error"] else 0
 
 
-def _of_files(args: argparse.Namespace, files: dict[str, str]) -> Iterator[Section]:
-    if args.style is None or "corpus" not in files or args.domain:
-        raise ConfigError("To check files, give --style and --corpus, and no --domain.")
-    style = parse_style(args.style, files)
-
+def _sections(args: argparse.Namespace) -> Iterator[tuple[str, Iterable[Finding]]]:
     from rasa_s2stemp.authoring.check_style import check_style
+    from rasa_s2stemp.authoring.project import read_config
 
-    yield f"Style {style.name!r}", check_style(style)
+    if files := {flag: getattr(args, flag) for flag in _FILE_FLAGS if getattr(args, flag) is not None}:
+        if args.style is None or "corpus" not in files or args.domain:
+            raise ConfigError("To check files, give --style and --corpus, and no --domain.")
+        yield f"Style {args.style!r}", check_style(parse_style(args.style, files))
+        return
+    _, settings = read_config()
+    if args.style not in (None, *settings.names):
+        raise ConfigError(f"There is no style {args.style!r}. {did_you_mean(args.style, settings.names)}")
+    findings = {style.name: check_style(style) for style in settings.styles}
+    for name in settings.names if args.style is None else [args.style]:
+        yield f"Style {name!r}", findings.get(name, [Finding("fact", "It needs no training.")])
+    yield "Project", _of_project(args.domain, settings)
 
 
-def _of_bot(args: argparse.Namespace) -> Iterator[Section]:
-    from rasa_s2stemp.authoring import project
-    from rasa_s2stemp.authoring.bot import Bot
-    from rasa_s2stemp.authoring.check_bot import check_bot
+def _of_project(domain: Path | None, settings: ComponentConfig) -> Iterator[Finding]:
+    from rasa_s2stemp.authoring.check_project import check_project
+    from rasa_s2stemp.authoring.project import read_project, require_domain
     from rasa_s2stemp.nlg.options import REPLACE_REFUSED, review
 
-    settings = project.settings_of(project.read_config())
-    names = project.style_names(settings)
-    if args.style not in (None, *names):
-        raise ConfigError(f"{project.CONFIG} has no style {args.style!r}. {did_you_mean(args.style, names)}")
-    findings: list[Finding] = []
-    examples = []
     try:
-        bot = Bot.read(project.require_domain(args.domain))
-        examples = [example for group in bot.examples.values() for example in group]
-        findings += check_bot(bot, settings)
-        for fault in review(bot.responses, None):
-            findings.append(Finding("warning" if fault.endswith(REPLACE_REFUSED) else "error", fault))
+        project = read_project(require_domain(domain))
+        yield from check_project(project, settings)
+        for fault in review(project.responses, None):
+            yield Finding("warning" if fault.endswith(REPLACE_REFUSED) else "error", fault)
     except DataError as error:
-        findings.append(Finding("error", str(error)))
-
-    from rasa_s2stemp.authoring.check_style import check_style
-
-    for style in settings.styles:
-        if args.style in (None, style.name):
-            yield f"Style {style.name!r}", check_style(style, examples)
-    for builtin in settings.builtin:
-        if args.style in (None, builtin.name):
-            yield f"Style {builtin.name!r}", [Finding("fact", f"The built-in {builtin.check} style.")]
-    yield "Bot", findings
+        yield Finding("error", str(error))
 
 
 def _show(finding: Finding, every_line: bool) -> None:

@@ -9,9 +9,8 @@ from rasa_s2stemp.errors import ConfigError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--domain", type=Path, metavar="PATH", help="a file or folder (default: domain.yml, or domain/)"
-    )
+    parser.add_argument("--domain", type=Path, metavar="PATH", help="default: domain.yml, or domain/")
+    parser.add_argument("--example", action="store_true", help="also add an intent and rules for users' news")
     asking = parser.add_mutually_exclusive_group()
     asking.add_argument("--yes", action="store_true", help="write without asking")
     asking.add_argument("--dry-run", action="store_true", help="show the changes, and write nothing")
@@ -19,25 +18,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from rasa_s2stemp.authoring.changes import apply
-    from rasa_s2stemp.authoring.init import plan_init
+    from rasa_s2stemp.authoring.init import Plan
 
-    plan = plan_init(args.domain)
-    for change in plan.changes:
+    plan = Plan(args.domain, args.example)
+    for change in plan.changes.values():
         say("\n".join(change.diff()) + "\n")
     for note in plan.notes:
-        say(f"Note: {note}")
-    if not plan.changes:
-        say("There is nothing to change.")
-        return 0
-    if args.dry_run:
-        say("This was a dry run: nothing was changed.")
+        say(note + "\n")
+    if args.dry_run or not plan.changes:
+        say("This was a dry run: nothing was changed." if plan.changes else "There is nothing to change.")
         return 0
     if not args.yes and not _agrees():
         say("Nothing was changed.")
         return 1
-    apply(plan.changes)
-    say(f"Wrote {', '.join(str(change.file) for change in plan.changes)}.")
-    say("Next: s2stemp check, rasa train, rasa shell.")
+    apply(plan.changes.values())
+    say(f"Wrote {', '.join(map(str, plan.changes))}. Next: s2stemp check, then rasa train.")
+    say("Users don't see what is in shadow. Read it with s2stemp review, then delete `shadow: true`.")
     return 0
 
 

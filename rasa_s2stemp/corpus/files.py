@@ -102,8 +102,9 @@ def read_pairs(path: Path) -> list[tuple[str, str]]:
     return [(entry.cells[0], entry.cells[1]) for entry in _read_and_log(path, PAIRS)]
 
 
-def read_columns(path: Path, headers: Sequence[str]) -> list[Entry]:
-    return _read_and_log(path, [[[header]] for header in headers])
+def read_columns(path: Path, headers: Sequence[str]) -> list[tuple[int, tuple[str, ...]]]:
+    """Each row's line, and its cells under those headers."""
+    return [(row.line, row.cells) for row in _read_and_log(path, [[[header]] for header in headers])]
 
 
 def _read_and_log(path: Path, columns: Sequence[Column]) -> list[Entry]:

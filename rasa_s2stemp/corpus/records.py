@@ -23,8 +23,8 @@ def entries_of(text: str, file: Path, columns: Sequence[Column]) -> Iterator[Ent
         place, cells = f"{file}, line {line}", item if isinstance(item, list) else [item]
         if isinstance(item, dict):
             if (positions := find_columns(list(item), columns, place)) is None:
-                found = f"{[key[:40] for key in item][:5]}.{'' if is_json else ' Text with a colon needs quotes.'}"
-                raise DataError(f"{place}: expected the key(s) {names_of(columns)}, but found {found}")
+                hint = "" if is_json else " Text with a colon needs quotes."
+                raise DataError(f"{place}: needs the key(s) {names_of(columns)}, not {[*item]!s:.99}.{hint}")
             cells = [list(item.values())[position] for position in positions]
         elif item in (None, ""):
             cells *= len(columns)

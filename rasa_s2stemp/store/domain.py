@@ -4,6 +4,8 @@ import logging
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from rasa_s2stemp.corpus.documents import Document, read_documents
 from rasa_s2stemp.errors import DataError
 
@@ -12,9 +14,17 @@ logger = logging.getLogger(__name__)
 Variation = dict[str, Any]
 Responses = dict[str, list[Variation]]
 
-# What Rasa accepts under these keys in an NLG reply.
-_TYPES = {"text": str, "id": str, "image": str, "custom": dict, "attachment": dict}
-_LISTS_OF_MAPPINGS = ("buttons", "elements")
+
+class _Accepted(msgspec.Struct):
+    """What Rasa accepts of a variation in an NLG reply."""
+
+    text: str | None = None
+    id: str | None = None
+    image: str | None = None
+    custom: dict[Any, Any] | None = None
+    attachment: dict[Any, Any] | None = None
+    buttons: list[dict[Any, Any]] | None = None
+    elements: list[dict[Any, Any]] | None = None
 
 
 def read_responses(path: Path) -> Responses:
@@ -40,16 +50,8 @@ def responses_of(domain: object, where: object) -> Responses:
     if not isinstance(responses, dict):
         raise DataError(f"{where}: 'responses' must map names to lists of variations.")
     for name, variations in responses.items():
-        if not isinstance(name, str) or not _is_list_of_mappings(variations):
-            raise DataError(f"{where}: response {name!r} must be a list such as [{{text: Hello}}].")
-        for key, value in (item for variation in variations for item in variation.items()):
-            fits = isinstance(value, _TYPES.get(key, object))
-            if key in _LISTS_OF_MAPPINGS:
-                fits = _is_list_of_mappings(value)
-            if value is not None and not fits:
-                raise DataError(f"{where}: {key!r} of response {name!r} can't be {value!r}.")
+        try:
+            msgspec.convert({name: variations}, dict[str, list[_Accepted]])
+        except msgspec.ValidationError as error:
+            raise DataError(f"{where}: response {name!r} is no list like [{{text: Hi}}]. {error}.") from None
     return responses
-
-
-def _is_list_of_mappings(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)

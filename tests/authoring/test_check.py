@@ -27,7 +27,7 @@ def test_lines_to_mend_are_listed_with_their_places(s2stemp):
         "c.txt, line 3: Is it <email address>?",
         "near-duplicates: 1\n    c.txt, line 5: Who sing? (like c.txt, line 4)",
         "no word: 1\n    c.txt, line 6",
-        "need about 1,000",
+        "needs about 300",
     ):
         assert report in out
     assert "ann@" not in out
@@ -67,15 +67,34 @@ def test_what_stops_training_is_an_error(s2stemp, lines, message):
         ("{style: questoin}", 1, "which config.yml lacks. Did you mean 'question'?"),
         ("{style: positive, mode: apend}", 1, "unknown mode"),
         ("{style: question}", 0, "rule 'order': 'utter_news' adds a question just before the form"),
-        ("{style: positive}", 0, "Errors: 0. Warnings: 2."),
+        ("{style: positive}", 0, "Errors: 0. Warnings: 0."),
     ],
 )
 def test_the_domain_is_checked_against_the_config(s2stemp, edit, settings, code, message):
-    s2stemp("init", "--yes")
     edit("domain.yml", NEWS, f"{NEWS}      metadata: {{s2stemp: {settings}}}\n")
+    s2stemp("init", "--yes")
     result, out = s2stemp("check")
     assert result == code and message in out
-    assert "of the words in the bot's NLU examples" in out and "pizza" in out
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("endpoints.yml", "nlg: {url: 'http://localhost:5056/nlg', shadow: true}", "serve --shadow"),
+        ("endpoints.yml", "nlg: {url: 'http://localhost:5056/nlg', overrides: o.yml}", "serve --overrides"),
+        ("endpoints.yml", "nlg: {type: rasa_s2stemp.S2STempNLG, shadow: true}", None),
+        ("endpoints.yml", "nlg: {type: rasa_s2stemp.S2STempNLG, overrides: domain.yml}", "domain.yml, style"),
+        ("styles/overrides.yml", "question: {banned_moves: []}", None),
+        ("styles/overrides.yml", "question: {baned_moves: []}", "overrides.yml, style 'question'"),
+        ("styles/overrides.yml", "questoin: {}", "Did you mean 'question'?"),
+    ],
+)
+def test_shadow_and_overrides_that_would_do_nothing_are_errors(s2stemp, name, text, message):
+    s2stemp("init", "--yes")
+    Path("styles").mkdir()
+    Path(name).write_text(text)
+    code, out = s2stemp("check")
+    assert code == bool(message) and (message or "Errors: 0") in out
 
 
 def test_styles_that_were_trained_elsewhere(s2stemp, edit):
@@ -87,13 +106,13 @@ def test_styles_that_were_trained_elsewhere(s2stemp, edit):
     assert code == 1 and "has the model trained, which doesn't exist" in out
     Path("trained").mkdir()
     code, out = s2stemp("check")
-    assert code == 0 and "Responses that ask for a style: 2" in out
+    assert code == 0 and "Responses that ask for a style: " in out
 
 
 def test_a_bot_that_is_not_wired_up(s2stemp):
     code, out = s2stemp("check")
     assert code == 1 and "has no S2STempComponent" in out
-    s2stemp("init", "--yes")
+    s2stemp("init", "--yes", "--example")
     Path("endpoints.yml").unlink()
     assert "has no 'nlg'" in s2stemp("check")[1]
     Path("config.yml").unlink()

@@ -46,7 +46,7 @@ def test_responses_are_joined_with_the_examples_of_their_intents(s2stemp):
     assert read_corpus(Path("styles/positive.harvest.txt")) == ["That sounds great!"]
     for count in ("placeholder: 1", "a form: 1", "fallback response: 1", "a list: 1", "personal data: 1"):
         assert count in out
-    assert "corpus: styles/question*.txt, pairs: styles/question*.tsv" in out
+    assert "corpus: styles/question*.txt" in out and "pairs: styles/question*.tsv" in out
 
 
 @pytest.mark.parametrize(
@@ -80,9 +80,9 @@ def test_prose_and_tables(s2stemp):
 
 
 def test_a_second_harvest_takes_only_what_is_new_and_overwrites_nothing(s2stemp, snapshot, edit):
-    s2stemp("init", "--yes")
+    s2stemp("init", "--yes", "--example")
     s2stemp("harvest")
-    assert read_corpus(CORPUS) == ["How is your day going?"]  # The starter corpus has the other.
+    assert read_corpus(CORPUS) == ["How is your day going?", "What happened next?"]
     before = snapshot()
     assert "0 new sentences, 0 new pairs" in s2stemp("harvest")[1]
     assert snapshot() == before
@@ -122,3 +122,12 @@ def test_an_nlu_files_response_wins_over_the_domains_as_in_rasa(s2stemp):
     Path("data/responses.yml").write_text("responses: {utter_greet: [{text: 'How was your week?'}]}")
     s2stemp("harvest")
     assert read_corpus(CORPUS) == ["How was your week?", "What happened next?"]
+
+
+def test_built_in_wordings_are_not_gathered_from_a_transcript(s2stemp, builtin):
+    ours = [each.text.replace("___", "your trip") for each in builtin.style("question").wordings()]
+    Path("log.txt").write_text(
+        "\n".join(["Who fed the llamas?", *(text for text in ours if "[" not in text)])
+    )
+    assert "left out built-in wordings" in s2stemp("harvest", "--style", "question", "log.txt")[1]
+    assert read_corpus(CORPUS) == ["Who fed the llamas?"]

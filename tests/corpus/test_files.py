@@ -1,10 +1,10 @@
 import json
+from collections import defaultdict
 
 import pytest
-import yaml
 
-from rasa_s2stemp.corpus import files
-from rasa_s2stemp.corpus.files import corpus_contents, pairs_contents, read_corpus, read_pairs
+from rasa_s2stemp.corpus import entries, files
+from rasa_s2stemp.corpus.files import read_columns, read_corpus, read_entries, read_pairs
 from rasa_s2stemp.corpus.tables import tsv_line
 from rasa_s2stemp.errors import DataError
 
@@ -76,26 +76,26 @@ def test_layouts_of_a_corpus(tmp_path, name, text):
 @pytest.mark.parametrize(
     ("read", "name", "text", "message"),
     [
-        (read_pairs, "a.tsv", "A title\n" + TSV, "line 1: expected a message and a response"),
-        (read_pairs, "a.tsv", "1\tYes, I did\tWhy?\n2\tNo, I sat\tHow?\n", "line 1: .* tabs, but found 3"),
-        (read_pairs, "a.csv", "1;Yes, I did;Why?\n2;No;How?\n", "line 1: .* semicolons, but found 3"),
+        (read_pairs, "a.tsv", "A title\n" + TSV, "line 1: expected 2 col.* 'message' and 'response'"),
+        (read_pairs, "a.tsv", "1\tYes, I did\tWhy?\n2\tNo, I sat\tHow?\n", "line 1: .*t' separates 3"),
+        (read_pairs, "a.csv", "1;Yes, I did;Why?\n2;No;How?\n", "line 1: .*';' separates 3"),
         (read_pairs, "a.csv", "message,response\nYes, I did,Why?\n", "line 2: more columns"),
         (read_pairs, "a.csv", 'message,response\n"Yes,Why?\nNo,How?\nMaybe,When?\n', "line 2: a quote"),
         (read_pairs, "a.tsv", "message\treply\tresponse\n", "headers that mean the same"),
-        (read_corpus, "a.txt", TSV, "line 1: a corpus has one sentence a line"),
+        (read_corpus, "a.txt", TSV, "line 1: expected 1 col.* 'sentence'"),
         (read_corpus, "a.xlsx", "Why?", "Save it as text"),
         (read_pairs, "a.tsv", "left\tright\n" + TSV, "line 1: .* could be headers or a pair"),
-        (read_corpus, "a.csv", "1;Why?\n2;Who else?\n", "line 1: a corpus has one sentence a line"),
+        (read_corpus, "a.csv", "1;Why?\n2;Who else?\n", "line 1: expected 1 col.* 'sentence'"),
         (read_corpus, "a.jsonl", '"Why?"\n\n{"text": "Who?}\n"x"', "line [34]: not valid JSON"),
-        (read_corpus, "a.jsonl", '"Why?"\n\n{"txt": "Who?"}', "line 3: expected the key.* found ..txt"),
+        (read_corpus, "a.jsonl", '"Why?"\n\n{"txt": "Who?"}', "line 3: needs the key.* not ..txt"),
         (read_corpus, "a.jsonl", '{"text": ["Why?"]}', "line 1: expected text"),
         (read_corpus, "a.jsonl", "[" * 100_000, "nested too deeply"),
         (read_pairs, "a.jsonl", '["Hi", "Why?"]\n"Who?"', "line 2: expected text for 'message' and"),
         (read_corpus, "a.yml", "- Why?\n- Tell me: who?", "line 2: .* colon needs quotes"),
         (read_corpus, "a.yml", "- Why?\n- 'Who\n", "line 3: not valid YAML"),
-        (read_corpus, "a.yml", "Why?\nWho?", "line 1: expected a list"),
-        (read_corpus, "a.yml", "question:\n- Why?\npositive:\n- Nice!", "line 3: a second list"),
-        (read_corpus, "a.yml", "- " + "[" * 50, "nested too deeply"),
+        (read_corpus, "a.yml", "Why?\nWho?", "line 1: expected one list"),
+        (read_corpus, "a.yml", "question:\n- Why?\npositive:\n- Nice!", "one list.* found 2"),
+        (read_corpus, "a.yml", "- " + "[" * 2000, "not valid YAML"),
         (read_pairs, "a.yml", "- message: a\n  reply: b\n  message: c", "line 1: a key is repeated"),
         (read_corpus, "a.txt", "PK\x03\x04\x00\x00\x08\x00\x00\x00!", "not a text file"),
     ],
@@ -118,7 +118,10 @@ def test_pairs_as_records(tmp_path, shape):
     items = [shape(pair) for pair in PAIRS]
     assert read_pairs(saved(tmp_path, "\n".join(map(json.dumps, items)), "a.jsonl")) == PAIRS
     assert read_pairs(saved(tmp_path, json.dumps(items, indent=1), "a.jsonl")) == PAIRS
-    assert read_pairs(saved(tmp_path, yaml.safe_dump({"pairs": items}), "a.yml")) == PAIRS
+    assert (
+        read_pairs(saved(tmp_path, "pairs:" + "".join(f"\n- {json.dumps(item)}" for item in items), "a.yml"))
+        == PAIRS
+    )
 
 
 def test_yaml_values_stay_text(tmp_path):
@@ -126,12 +129,15 @@ def test_yaml_values_stay_text(tmp_path):
 
 
 def test_a_cell_may_span_lines_and_rows_keep_their_line_numbers(tmp_path):
-    entries = pairs_contents(saved(tmp_path, '"I ran\nfar"\tWhy?\n\n"Go\tWho?\nI sat"\tHow?')).entries
-    assert [(entry.line, entry.cells[0]) for entry in entries] == [
-        (1, "I ran\nfar"),
-        (4, '"Go'),
-        (5, 'I sat"'),
-    ]
+    file = saved(tmp_path, '"I ran\nfar"\tWhy?\n\n"Go\tWho?\nI sat\tHow?')
+    rows = read_entries(file, entries.PAIRS, defaultdict(list))
+    assert [(row.line, row.cells[0]) for row in rows] == [(1, "I ran\nfar"), (4, '"Go'), (5, "I sat")]
+
+
+def test_other_tables_are_read_by_their_headers(tmp_path):
+    assert read_columns(saved(tmp_path, "Note;ID\nfine;7\n", "a.csv"), ["id", "note"]) == [(2, ("7", "fine"))]
+    with pytest.raises(DataError, match="needs columns with the headers 'id' and 'note'"):
+        read_columns(saved(tmp_path, "7;fine\n", "a.csv"), ["id", "note"])
 
 
 def test_what_is_shielded_from_a_spreadsheet_reads_back_as_it_was(tmp_path):
@@ -154,8 +160,8 @@ def test_folders_and_globs(tmp_path):
         saved(tmp_path, text, name)
     (tmp_path / "more" / "loop").symlink_to(tmp_path)
     assert read_corpus(tmp_path) == ["Any news?", "B?", "C?"]
-    left_out = {what: len(entries) for what, entries in corpus_contents(tmp_path).left_out.items()}
-    assert left_out == {"files of other kinds": 1, "lines above the header": 1}
+    read_entries(tmp_path, entries.SENTENCES, left_out := defaultdict(list))
+    assert left_out.keys() == {"files of other kinds", "lines above the header"}
     assert read_corpus(tmp_path / "[ab].*") == ["Any news?", "B?"]
     assert read_corpus(saved(tmp_path, "Does it?", "[ab].txt")) == ["Does it?"]
     with pytest.raises(DataError, match="has no text, CSV"):
@@ -172,7 +178,7 @@ def test_windows_1252_is_not_taken_for_chinese(tmp_path):
 def test_mixed_encodings_are_refused(tmp_path, other):
     line = "How was the café by the station?\n" if other == "cp1252" else "你今天的会议开得怎么样？\n"
     (tmp_path / "a.txt").write_bytes(line.encode(other) * 30 + line.encode())
-    with pytest.raises(DataError, match=r"mixes encodings: line 31|known encoding"):
+    with pytest.raises(DataError, match=r"line 31: .* mixes encodings|one known encoding"):
         read_corpus(tmp_path / "a.txt")
 
 

@@ -62,13 +62,13 @@ def test_a_folder_is_merged_as_rasa_merges_it(folder):
     ("content", "cause"),
     [
         (None, "No such file"),
-        (b"responses: [", "Can't parse"),
-        (b"\xff\xfe", "Can't parse"),
+        (b"responses: [", "line 1: not valid YAML"),
+        (b"\xff\xfe", "not UTF-8"),
         (b"", "has no responses"),
         (b"responses: [utter_hi]", "must map names"),
-        (b"responses: {utter_hi: [Hello]}", "'utter_hi' must be a list"),
-        (b"responses: {utter_hi: [{text: 42}]}", "'text' of response 'utter_hi' can't be 42"),
-        (b"responses: {utter_hi: [{text: Hi, buttons: [a]}]}", "'buttons' of response"),
+        (b"responses: {utter_hi: [Hello]}", "'utter_hi' is no list like"),
+        (b"responses: {utter_hi: [{text: 42}]}", "'utter_hi'.* got `int`.*text"),
+        (b"responses: {utter_hi: [{text: Hi, buttons: [a]}]}", "'utter_hi'.*buttons"),
         (b"responses:\n utter_hi:\n - text: ${S2STEMP_UNSET}", "S2STEMP_UNSET} is not set"),
     ],
 )

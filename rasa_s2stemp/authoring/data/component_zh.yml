@@ -1,0 +1,6 @@
+- name: rasa_s2stemp.S2STempComponent
+  language: zh
+  styles:
+    question: {}
+    positive: {}
+    sympathy: {}
