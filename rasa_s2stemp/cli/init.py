@@ -33,7 +33,8 @@ def run(args: argparse.Namespace) -> int:
         return 1
     apply(plan.changes.values())
     say(f"Wrote {', '.join(map(str, plan.changes))}. Next: s2stemp check, then rasa train.")
-    say("Users don't see what is in shadow. Read it with s2stemp review, then delete `shadow: true`.")
+    if any("shadow: true" in change.after for change in plan.changes.values()):
+        say("Users don't see what is in shadow. Read it with s2stemp review, then delete `shadow: true`.")
     return 0
 
 

@@ -44,7 +44,7 @@ def test_responses_are_joined_with_the_examples_of_their_intents(s2stemp):
         ("a pizza please", "What happened next?"),
     }
     assert read_corpus(Path("styles/positive.harvest.txt")) == ["That sounds great!"]
-    for count in ("placeholder: 1", "a form: 1", "fallback response: 1", "a list: 1", "personal data: 1"):
+    for count in ("placeholder: 1", "a form: 1", "fallback responses: 1", "a list: 1", "personal data: 1"):
         assert count in out
     assert "corpus: styles/question*.txt" in out and "pairs: styles/question*.tsv" in out
 

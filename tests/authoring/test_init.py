@@ -76,7 +76,7 @@ def test_a_response_to_what_users_tell_starts_in_shadow(s2stemp, edit, intent, t
 def test_other_responses_are_left_alone(s2stemp, edit, intent, variation, then, name):
     add_response(edit, [variation], intent, *then, name=name)
     before = load("domain.yml")["responses"][name]
-    assert name not in s2stemp("init", "--yes")[1].split("+++ endpoints.yml")[1].split("--- domain")[0]
+    assert "No response is proposed" in s2stemp("init", "--yes")[1]
     assert load("domain.yml")["responses"][name] == before
 
 
@@ -155,6 +155,14 @@ def test_the_rules_take_answers_but_not_new_requests(s2stemp):
     asked, answer, reply = load("data/s2stemp.yml")["rules"][2]["steps"]
     assert answer == {"or": [{"intent": "nlu_fallback"}, {"intent": "affirm"}]}
     assert {asked["action"], reply["action"]} < load("domain.yml")["responses"].keys()
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_rasa_reads_the_examples_rules_in_a_bot_with_no_short_answers(s2stemp, edit):
+    reader = pytest.importorskip("rasa.shared.core.training_data.story_reader.yaml_story_reader")
+    edit("domain.yml", "affirm, ", "")
+    s2stemp("init", "--yes", "--example")
+    assert len({step.block_name for step in reader.YAMLStoryReader().read_from_file("data/s2stemp.yml")}) == 3
 
 
 def test_a_domain_folder_gets_a_file_of_its_own(s2stemp):

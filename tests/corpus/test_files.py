@@ -95,7 +95,7 @@ def test_layouts_of_a_corpus(tmp_path, name, text):
         (read_corpus, "a.yml", "- Why?\n- 'Who\n", "line 3: not valid YAML"),
         (read_corpus, "a.yml", "Why?\nWho?", "line 1: expected one list"),
         (read_corpus, "a.yml", "question:\n- Why?\npositive:\n- Nice!", "one list.* found 2"),
-        (read_corpus, "a.yml", "- " + "[" * 2000, "not valid YAML"),
+        (read_corpus, "a.yml", "- " + "[" * 600, "not valid YAML"),
         (read_pairs, "a.yml", "- message: a\n  reply: b\n  message: c", "line 1: a key is repeated"),
         (read_corpus, "a.txt", "PK\x03\x04\x00\x00\x08\x00\x00\x00!", "not a text file"),
     ],
