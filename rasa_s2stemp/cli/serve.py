@@ -2,13 +2,11 @@
 
 import argparse
 import asyncio
-import gc
 import ipaddress
 import logging
 import os
 import signal
 import sys
-import threading
 import warnings
 from contextlib import closing
 from pathlib import Path
@@ -16,6 +14,7 @@ from pathlib import Path
 from rasa_s2stemp.nlg import DEFAULT_DEADLINE
 
 TOKEN_VARIABLE = "S2STEMP_TOKEN"
+MODEL_VARIABLE = "S2STEMP_MODEL"
 
 logger = logging.getLogger(__name__)
 
@@ -23,10 +22,9 @@ logger = logging.getLogger(__name__)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
-        type=Path,
-        metavar="PATH",
-        help="a Rasa archive, a folder of them, a folder from `s2stemp train`, builtin or builtin:zh "
-        "(default: models, unless --domain is given)",
+        metavar="PATH|URL",
+        help="a Rasa archive, a folder of them or of styles, builtin, builtin:zh, a model server or a bucket "
+        f"(default: ${MODEL_VARIABLE}, or else models unless --domain is given)",
     )
     parser.add_argument(
         "--domain", type=Path, metavar="PATH", help="a domain file or folder; overrides the model's responses"
@@ -44,12 +42,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-styling", action="store_true", help="load no style, and send every response as authored"
     )
+    parser.add_argument("--shadow", action="store_true", help="record each sentence instead of adding it")
+    parser.add_argument(
+        "--overrides", type=Path, metavar="FILE", help="bans and pins (default: styles/overrides.yml)"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     signal.signal(
         signal.SIGTERM, lambda *_: sys.exit(0)
-    )  # Until it serves. An orderly exit leaves no litter.
+    )  # Until it serves: an orderly exit leaves no litter.
     from rasa_s2stemp.nlg.app import create_app
     from rasa_s2stemp.nlg.auth import check_token
     from rasa_s2stemp.nlg.catalog import Catalog
@@ -62,13 +64,12 @@ def run(args: argparse.Namespace) -> int:
     token = check_token(os.environ.get(TOKEN_VARIABLE) if args.token is None else args.token)
     deadline = check_deadline(args.deadline)
     responses = read_responses(args.domain) if args.domain else None
-    model = args.model or (None if args.domain else Path("models"))
-    catalog = Catalog(model, responses, styling=not args.no_styling)
+    model = args.model or os.environ.get(MODEL_VARIABLE) or (None if args.domain else "models")
+    service = Service(Catalog(model, responses, not args.no_styling), deadline, args.shadow, args.overrides)
 
-    with listen(args.host, args.port) as listener, closing(Service(catalog, deadline)) as service:
-        catalog.load()
-        catalog.watch()
-        threading.Thread(target=_freeze_when, args=[catalog.ready], daemon=True).start()
+    with closing(service), listen(args.host, args.port) as listener:
+        service.catalog.load()
+        service.catalog.watch()
         host, port = listener.getsockname()[:2]
         if token is None and not ipaddress.ip_address(host).is_loopback:
             logger.warning("Anyone who can reach this port can use the server. Set %s.", TOKEN_VARIABLE)
@@ -85,21 +86,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _freeze_when(ready: threading.Event) -> None:
-    """A collection that walks torch's objects stalls every request for 0.3 s."""
-    ready.wait()
-    gc.freeze()
-
-
 def _favour_the_event_loop() -> None:
-    """Keep authored replies prompt while the model's thread is busy."""
+    """Keep authored replies prompt while the model's threads are busy."""
     from sanic.server import try_use_uvloop
 
     try_use_uvloop()
-    os.environ.setdefault("OMP_NUM_THREADS", "1")  # Otherwise torch spins on every core.
     sys.setswitchinterval(0.0005)  # After each system call, the loop may wait this long for the GIL.
-    # Queued requests reach the oldest generation, and would set off a 0.2 s collection every few seconds.
-    gc.set_threshold(*gc.get_threshold()[:2], 1000)
 
 
 def _configure_logging() -> None:

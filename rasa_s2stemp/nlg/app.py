@@ -19,7 +19,7 @@ from rasa_s2stemp.nlg.service import Service
 
 MAX_BODY_BYTES = 64 * 2**20
 LOADING = "The styles are still loading. Until then, responses go out as authored."
-ROUTES = ("/", "/nlg", "/health", "/metrics", "/playground")
+ROUTES = ("/", "/nlg", "/health", "/ready", "/metrics", "/playground")
 
 _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
@@ -49,7 +49,7 @@ def create_app(service: Service, token: str | None = None) -> Sanic:
 
     @app.on_request
     async def authenticate(request: Request) -> HTTPResponse | None:
-        if token is None or request.path == "/health":
+        if token is None or request.path in ("/health", "/ready"):
             return None
         if is_authorised(token, request.args.get("token"), request.headers.get("authorization")):
             return None
@@ -90,6 +90,11 @@ def create_app(service: Service, token: str | None = None) -> Sanic:
     async def health(request: Request) -> HTTPResponse:
         return _json(_health(service))
 
+    @app.route("/ready", methods=["GET", "HEAD"], ignore_body=True)
+    async def ready(request: Request) -> HTTPResponse:
+        is_ready = service.catalog.ready.is_set() and bool(service.catalog.serving.responses)
+        return _json({"ready": is_ready}, 200 if is_ready else 503)
+
     @app.get("/metrics")
     async def prometheus(request: Request) -> HTTPResponse:
         return HTTPResponse(generate_latest(metrics.registry), content_type=CONTENT_TYPE_LATEST)
@@ -102,17 +107,18 @@ def create_app(service: Service, token: str | None = None) -> Sanic:
 
 
 def _health(service: Service) -> dict[str, Any]:
-    bot, problems = service.catalog.serving, service.problems()
+    release, problems = service.catalog.serving, service.problems()
     if not service.catalog.ready.is_set():
         problems.append(LOADING)
-    if not bot.responses:
+    if not release.responses:
         problems.append("There are no responses to send. Give --domain, or a Rasa archive as --model.")
     return {
         "status": "degraded" if problems else "ok",
-        "model": bot.model.path.absolute().name if bot.model else None,
-        "model_id": bot.model.model_id if bot.model else None,
-        "styles": bot.styles.names if bot.styles else (),
+        "model": release.model.path.absolute().name if release.model else None,
+        "model_id": release.model_id,
+        "styles": release.styles.names if release.styles else (),
         "styling": service.catalog.styling,
+        "shadow": service.shadow,
         "problems": problems,
     }
 

@@ -6,6 +6,7 @@ from typing import Any
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from rasa_s2stemp.nlg.protocol import RESULT_KEY
+from rasa_s2stemp.reply.reasons import Source
 
 BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 
@@ -27,4 +28,4 @@ class Metrics:
         if reply is None:
             self._unknown.inc()
         else:
-            self._replies.labels(result.get("source", "authored"), result.get("reason") or "none").inc()
+            self._replies.labels(result.get("source", Source.AUTHORED), result.get("reason") or "none").inc()

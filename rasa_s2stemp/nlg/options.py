@@ -8,7 +8,7 @@ from rasa_s2stemp.errors import ConfigError, did_you_mean
 from rasa_s2stemp.nlg.render import has_placeholder
 from rasa_s2stemp.store.domain import Responses, Variation
 
-KEYS = ("style", "mode", "rate")
+KEYS = ("style", "mode", "rate", "per", "shadow")
 MODES = ("append", "prepend", "replace")
 REPLACE_REFUSED = "mode 'replace' would drop a placeholder's value, so the text is sent as written."
 
@@ -18,6 +18,8 @@ class Options:
     styles: tuple[str, ...]  # The first that answers wins.
     mode: str = "append"
     rate: float = 1.0
+    per: str = "reply"
+    shadow: bool = False
 
     def drops_a_value(self, variation: Variation) -> bool:
         return self.mode == "replace" and has_placeholder(variation.get("text") or "")
@@ -44,6 +46,10 @@ def read_options(variation: Variation, from_action: object = None) -> Options | 
         raise ConfigError(f"'s2stemp' has an unknown mode. {did_you_mean(options.mode, MODES)}")
     if type(options.rate) not in (int, float) or not 0 <= options.rate <= 1:
         raise ConfigError("'s2stemp' needs a 'rate' from 0 to 1.")
+    if options.per not in ("reply", "conversation"):
+        raise ConfigError("'s2stemp' needs 'per' to be 'reply' or 'conversation'.")
+    if not isinstance(options.shadow, bool):
+        raise ConfigError("'s2stemp' needs 'shadow' to be true or false.")
     return options
 
 

@@ -39,7 +39,7 @@ class Event(Struct, gc=False):
         return self.metadata if isinstance(self.metadata, EventMetadata) else EventMetadata()
 
 
-class Message(Struct):
+class LatestMessage(Struct):
     text: Any = None
 
 
@@ -54,7 +54,7 @@ class Loop(Struct):
 class Tracker(Struct):
     sender_id: Any = None
     slots: dict[str, Any] | None = None
-    latest_message: Message | Odd = None
+    latest_message: LatestMessage | Odd = None
     events: list[Event | Odd] | None = None
     active_loop: Loop | Odd = None
 

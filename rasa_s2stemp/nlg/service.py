@@ -6,20 +6,25 @@ import queue
 import random
 import re
 import time
+from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rasa_s2stemp.errors import ConfigError, EncoderError, did_you_mean
 from rasa_s2stemp.nlg import turn
-from rasa_s2stemp.nlg.bot import Bot
 from rasa_s2stemp.nlg.catalog import Catalog
+from rasa_s2stemp.nlg.live_overrides import LiveOverrides
 from rasa_s2stemp.nlg.logs import log_failure, warn_once
 from rasa_s2stemp.nlg.options import REPLACE_REFUSED, Options, read_options
 from rasa_s2stemp.nlg.protocol import RESULT_KEY, NLGRequest, Tracker
+from rasa_s2stemp.nlg.release import Release
 from rasa_s2stemp.nlg.render import choose, render
-from rasa_s2stemp.nlg.worker import Worker
-from rasa_s2stemp.reply.reasons import Reason
+from rasa_s2stemp.nlg.workers import Workers
+from rasa_s2stemp.reply.overrides import NO_OVERRIDES
+from rasa_s2stemp.reply.reasons import Reason, Source
 from rasa_s2stemp.reply.result import Reply, as_json, declined
 from rasa_s2stemp.store.domain import Responses, Variation
 
@@ -27,6 +32,7 @@ if TYPE_CHECKING:
     from rasa_s2stemp.reply.responder import Responder
 
 _READ_AT_ONCE = 8
+_RESULT_KEYS = ("text", "source", "score", "reason", "move")
 
 T = TypeVar("T")
 
@@ -47,20 +53,24 @@ def check_deadline(seconds: object) -> float:
 class Service:
     """Renders responses, and styles those that opt in. No fault in styling reaches the caller."""
 
-    def __init__(self, catalog: Catalog, deadline: float) -> None:
-        self.catalog = catalog
-        self._seconds = deadline
-        self._worker = Worker()
+    def __init__(
+        self, catalog: Catalog, deadline: float, shadow: bool = False, overrides: Path | None = None
+    ) -> None:
+        self.catalog, self.shadow, self._seconds = catalog, shadow, deadline
+        self.overrides = LiveOverrides(overrides, catalog)
+        self._unknown: deque[str] = deque(maxlen=256)
+        self._workers = Workers()
         self._memo = turn.ActionMemo()
         self._last_fault: Reason | None = None
 
     def close(self) -> None:
         self.catalog.close()
-        self._worker.close()
+        self.overrides.poller.close()
+        self._workers.close()
 
     def problems(self) -> list[str]:
-        faults = [f"The last attempt to style a reply ended in '{self._last_fault}'."]
-        return self.catalog.problems() + (faults if self._last_fault else [])
+        fault = self._last_fault and f"The last attempt to style a reply ended in '{self._last_fault}'."
+        return list(filter(None, [*self.catalog.problems(), self.overrides.problem, fault]))
 
     async def respond(self, request: NLGRequest, responses: Responses | None = None) -> dict[str, Any] | None:
         """The reply: empty if no variation applies, and None if the response is unknown.
@@ -68,13 +78,16 @@ class Service:
         ``responses`` stand in for the model's own.
         """
         deadline, tracker = time.monotonic() + self._seconds, request.tracker
-        bot = await self.catalog.find(turn.latest_stamp(tracker), turn.claimed_model_id(tracker), deadline)
-        if request.name not in bot.responses and request.name in self.catalog.newest.responses:
-            bot = self.catalog.newest  # Rasa has moved on, and has yet to stamp an event.
-        responses = responses or bot.responses
+        release = await self.catalog.find(
+            turn.latest_stamp(tracker), turn.claimed_model_id(tracker), deadline
+        )
+        if request.name not in release.responses and request.name in self.catalog.newest.responses:
+            release = self.catalog.newest  # Rasa has moved on, and has yet to stamp an event.
+        responses = responses or release.responses
         if request.name not in responses:
-            name = request.name[:100]
-            warn_once(f"The domain has no response {name!r}. {did_you_mean(name, responses)}")
+            if (name := request.name[:100]) not in self._unknown:  # The hint's cost grows with the domain.
+                self._unknown.append(name)
+                warn_once(f"The domain has no response {name!r}. {did_you_mean(name, responses)}")
             return None
         slots, arguments = tracker.slots or {}, request.arguments or {}
         variation = choose(responses[request.name], request.channel.name if request.channel else None, slots)
@@ -85,20 +98,20 @@ class Service:
             options = read_options(variation, arguments.get("s2stemp"))
         except ConfigError as error:
             warn_once(f"Response {request.name!r}: {error}")
-            return {**reply, RESULT_KEY: _result(None, declined(Reason.BAD_SETTINGS))}
+            return {**reply, RESULT_KEY: _result(None, declined(Reason.BAD_SETTINGS), release)}
         if options is None:
             return reply
         outcomes = []
-        chosen = random.random() < options.rate
+        chosen = (turn.lot(tracker) if options.per == "conversation" else random.random()) < options.rate
         for style in options.styles:
             try:
                 self._check_applies(request, variation, options, chosen)
                 reply["text"], added = await self._style(
-                    reply["text"], style, options.mode, tracker, bot, deadline
+                    reply["text"], style, options, tracker, release, deadline
                 )
             except Exception as error:
                 added = declined(_reason(error))
-            outcomes.append(_result(style, added))
+            outcomes.append(_result(style, added, release))
             if added.text is not None or added.reason == Reason.SENSITIVE:
                 return {**reply, RESULT_KEY: outcomes[-1]}
         return {**reply, RESULT_KEY: outcomes[0]}
@@ -124,10 +137,13 @@ class Service:
             raise Fallback(Reason.RATE)
 
     async def _style(
-        self, text: str, style: str, mode: str, tracker: Tracker, bot: Bot, deadline: float
+        self, text: str, style: str, options: Options, tracker: Tracker, release: Release, deadline: float
     ) -> tuple[str, Reply]:
-        responder = await self._responder(bot, style, deadline)
-        voice, kept = responder.style(style), "" if mode == "replace" else text
+        responder = await self._responder(release, style, deadline)
+        voice, kept = responder.style(style), "" if options.mode == "replace" else text
+        if (by_style := self.overrides.by_style) is None:
+            raise Fallback(Reason.BAD_SETTINGS)  # Any sentence might be a banned one.
+        overrides = by_style.get(style, NO_OVERRIDES)
         is_question = voice.check == "question"
         if is_question:
             self._check_may_ask(kept, tracker, responder)
@@ -138,15 +154,17 @@ class Service:
         for start in range(_READ_AT_ONCE, len(unread), _READ_AT_ONCE):
             await self._run(partial(voice.screen.any_grave, unread[start : start + _READ_AT_ONCE]), deadline)
         added = await self._run(
-            partial(voice.reply, turn.user_message(tracker), recent, history, kept), deadline
+            partial(voice.reply, turn.user_message(tracker), recent, history, kept, overrides), deadline
         )
         if added.text is None:
             return text, added
         # Any style may come up with a question, and another request may have added one meanwhile.
         if is_question or turn.asks(added.text):
             self._check_may_ask(kept, tracker, responder)
+        if self.shadow or options.shadow:
+            return text, replace(added, source=Source.AUTHORED, reason=Reason.SHADOW)
         self._memo.remember(tracker, turn.Said(added.text, style))
-        first, second = (added.text, kept) if mode == "prepend" else (kept, added.text)
+        first, second = (added.text, kept) if options.mode == "prepend" else (kept, added.text)
         return _join(first, second, voice.language), added
 
     def _check_may_ask(self, text: str, tracker: Tracker, responder: "Responder") -> None:
@@ -161,10 +179,10 @@ class Service:
             ):
                 raise Fallback(Reason.ALREADY_ASKED)
 
-    async def _responder(self, bot: Bot, style: str, deadline: float) -> "Responder":
+    async def _responder(self, release: Release, style: str, deadline: float) -> "Responder":
         if not self.catalog.styling:
             raise Fallback(Reason.STYLING_OFF)
-        styles = await self.catalog.styles_of(bot, deadline)
+        styles = await self.catalog.styles_of(release, deadline)
         if styles is None:
             raise Fallback(Reason.LOADING)
         if styles.responder and style in styles.names:
@@ -176,7 +194,7 @@ class Service:
 
     async def _run(self, job: Callable[[], T], deadline: float) -> T:
         try:
-            result = await self._worker.run(job, deadline - time.monotonic())
+            result = await self._workers.run(job, deadline - time.monotonic())
         except Exception as error:
             self._last_fault = _reason(error)
             raise Fallback(self._last_fault) from None
@@ -195,8 +213,9 @@ def _reason(error: Exception) -> Reason:
     return Reason.MODEL_ERROR
 
 
-def _result(style: str | None, reply: Reply) -> dict[str, Any]:
-    return {"style": style} | {key: as_json(reply)[key] for key in ("source", "score", "reason", "move")}
+def _result(style: str | None, reply: Reply, release: Release) -> dict[str, Any]:
+    shown = {key: value for key, value in as_json(reply).items() if key in _RESULT_KEYS}
+    return {"style": style, **shown, "model_id": release.model_id}
 
 
 def _join(first: str, second: str, language: str) -> str:

@@ -1,12 +1,14 @@
 """What has been said in a conversation, as far as styling needs to know."""
 
+import hashlib
 import re
 import time
 from collections import OrderedDict
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
-from rasa_s2stemp.nlg.protocol import Event, Message, Tracker
+from rasa_s2stemp.nlg.protocol import Event, LatestMessage, Tracker
+from rasa_s2stemp.reply.reasons import Source
 
 RECENT_MESSAGES = 20
 MEMO_SECONDS = 10.0
@@ -49,8 +51,14 @@ def claimed_model_id(tracker: Tracker) -> str | None:
     return event.notes.model_id if isinstance(event.notes.model_id, str) else None
 
 
+def lot(tracker: Tracker) -> float:
+    """A number from 0 to 1 that every process draws alike for a conversation. A change moves users' arms."""
+    digest = hashlib.sha256(str(tracker.sender_id).encode(errors="surrogatepass")).digest()
+    return int.from_bytes(digest[:6], "big") / 2**48
+
+
 def user_message(tracker: Tracker) -> str:
-    text = tracker.latest_message.text if isinstance(tracker.latest_message, Message) else None
+    text = tracker.latest_message.text if isinstance(tracker.latest_message, LatestMessage) else None
     return text if isinstance(text, str) else ""
 
 
@@ -76,7 +84,7 @@ def _is_bot_text(event: Event) -> bool:
 
 def _added_style(event: Event) -> str | None:
     result = event.notes.s2stemp_result
-    styled = isinstance(result, dict) and result.get("source") != "authored"
+    styled = isinstance(result, dict) and result.get("source") != Source.AUTHORED
     return str(result.get("style")) if result and styled else None
 
 

@@ -6,7 +6,6 @@ import weakref
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from rasa.core.nlg import TemplatedNaturalLanguageGenerator
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.trackers import DialogueStateTracker
@@ -15,11 +14,17 @@ from rasa.utils.endpoints import EndpointConfig
 from rasa_s2stemp.errors import ConfigError, ModelError, did_you_mean
 from rasa_s2stemp.nlg import DEFAULT_DEADLINE
 from rasa_s2stemp.nlg.catalog import Catalog
-from rasa_s2stemp.nlg.protocol import NLGRequest
+from rasa_s2stemp.nlg.protocol import Named, NLGRequest
 from rasa_s2stemp.nlg.service import Service, check_deadline
-from rasa_s2stemp.plugin.tracker import tracker_state
+from rasa_s2stemp.plugin.tracker import as_tracker
 
-DEFAULTS: dict[str, Any] = {"model": "models", "deadline": DEFAULT_DEADLINE, "styling": True}
+DEFAULTS = {
+    "model": "models",
+    "deadline": DEFAULT_DEADLINE,
+    "styling": True,
+    "shadow": False,
+    "overrides": "",
+}
 
 logger = logging.getLogger(__name__)
 
@@ -34,27 +39,22 @@ class S2STempNLG(TemplatedNaturalLanguageGenerator):
         super().__init__(domain.responses if domain else {})
         settings = _read_settings(endpoint_config.kwargs)
         # Rasa supplies the responses, so any archive will do, and authored text needs none.
-        path = Path(settings["model"]).expanduser() if settings["styling"] else None
-        catalog = Catalog(path, responses={}, styling=settings["styling"])
+        catalog = Catalog(settings["model"] if settings["styling"] else None, {}, settings["styling"])
+        overrides = Path(settings["overrides"]) if settings["overrides"] else None
+        self._service = Service(catalog, settings["deadline"], settings["shadow"], overrides)
+        weakref.finalize(self, self._service.close)  # Rasa drops its generator when it replaces its model.
         try:
             catalog.load()
         except ModelError as error:
             logger.error("%s Responses go out as authored until a model can be loaded.", error)
         catalog.watch()
-        self._service = Service(catalog, settings["deadline"])
-        weakref.finalize(self, self._service.close)  # Rasa drops its generator when it replaces its model.
 
     async def generate(
         self, utter_action: str, tracker: DialogueStateTracker, output_channel: str, **kwargs: Any
     ) -> dict[str, Any] | None:
         kwargs.pop("domain_responses", None)
-        request = {
-            "response": utter_action,
-            "arguments": kwargs,
-            "tracker": tracker_state(tracker),
-            "channel": {"name": output_channel},
-        }
-        reply = await self._service.respond(msgspec.convert(request, NLGRequest), self.responses)
+        request = NLGRequest(utter_action, None, kwargs, as_tracker(tracker), Named(output_channel))
+        reply = await self._service.respond(request, self.responses)
         return copy.deepcopy(reply) or None  # Rasa changes the reply, parts of which are the domain's own.
 
 
@@ -64,8 +64,10 @@ def _read_settings(given: dict[str, Any]) -> dict[str, Any]:
             raise ConfigError(f"S2STempNLG has an unknown key {key!r}. {did_you_mean(key, DEFAULTS)}")
     settings = {**DEFAULTS, **given}
     check_deadline(settings["deadline"])
-    if not isinstance(settings["model"], str | Path):
-        raise ConfigError(f"S2STempNLG: 'model' is a path, not {settings['model']!r}.")
-    if not isinstance(settings["styling"], bool):
-        raise ConfigError(f"S2STempNLG: 'styling' is true or false, not {settings['styling']!r}.")
+    for key in ("model", "overrides"):
+        if not isinstance(settings[key], str | Path):
+            raise ConfigError(f"S2STempNLG: {key!r} is a path, not a {type(settings[key]).__name__}.")
+    for key in ("styling", "shadow"):
+        if not isinstance(settings[key], bool):
+            raise ConfigError(f"S2STempNLG: {key!r} is true or false, not {settings[key]!r}.")
     return settings

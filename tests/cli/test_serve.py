@@ -91,11 +91,14 @@ def test_authored_responses_need_neither_torch_nor_rasa(launch, tmp_path, traine
 
 def test_the_built_in_styles_are_served_without_torch(launch, tmp_path):
     (tmp_path / "domain.yml").write_text(json.dumps({"responses": {"utter_hi": styled("Hi.", "positive")}}))
-    _, client = launch("--model", "builtin", "--domain", "domain.yml", PYTHONPROFILEIMPORTTIME="1")
+    (tmp_path / "pins.yml").write_text("positive: {pins: [{message: I won, reply: Bravo.}]}")
+    arguments = ("--domain", "domain.yml", "--shadow", "--overrides", "pins.yml")
+    _, client = launch(*arguments, S2STEMP_MODEL="builtin", PYTHONPROFILEIMPORTTIME="1")
     eventually(lambda: client.health()["styles"], seconds=300)
-    assert client.ask("utter_hi", "I got the job!")["s2stemp_result"]["source"] == "builtin"
+    assert client.ask("utter_hi", "I got the job!")["s2stemp_result"]["reason"] == "shadow"
+    assert client.ask("utter_hi", "I won")["s2stemp_result"]["text"] == "Bravo."
     imported = set(re.findall(r"\| +(\w+)$", (tmp_path / "serve.log").read_text(), re.MULTILINE))
-    assert "onnxruntime" in imported and not imported & {"torch", "transformers", "rasa"}
+    assert "onnxruntime" in imported and not imported & {"torch", "transformers", "rasa", "obstore"}
 
 
 def test_without_the_reader_nothing_is_styled_and_health_says_why(launch, tmp_path, trained_dir):
@@ -138,6 +141,7 @@ def test_sigterm_while_the_styles_load_leaves_no_folder_behind(launch, tmp_path,
     [
         ("--port 0", "There is no model at models"),
         ("--port 0 --model domain.yml", "not a Rasa archive"),
+        ("--port 0 --model ftp://127.0.0.1/a.tar.gz", "must start with http://"),
         ("--domain missing.yml", "No such file"),
         ("--domain domain.yml --port {taken}", "Address already in use"),
         ("--domain domain.yml --port 70000", "from 0 to 65535"),

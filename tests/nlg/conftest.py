@@ -6,6 +6,7 @@ import pytest
 from sanic import Sanic
 
 from rasa_s2stemp.nlg import catalog as catalog_module
+from rasa_s2stemp.nlg import live_overrides
 from rasa_s2stemp.nlg.app import create_app
 from rasa_s2stemp.nlg.catalog import Catalog
 from rasa_s2stemp.nlg.logs import warn_once
@@ -19,15 +20,16 @@ def start(monkeypatch):
     """Starts real servers in threads of this process, where a test can reach their model and their log."""
     monkeypatch.setattr(Sanic, "test_mode", True)  # Allows several apps in one process.
     monkeypatch.setattr(catalog_module, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(live_overrides, "POLL_SECONDS", 0.05)
     warn_once.cache_clear()
 
-    def start(model=None, responses=None, *, token=None, deadline=20, styling=True, wait=True):
+    def start(model=None, responses=None, *, token=None, deadline=20, styling=True, wait=True, **settings):
         catalog = Catalog(model, responses, styling)
+        service = Service(catalog, deadline, **settings)
+        cleanup.callback(service.close)
         catalog.load()
         catalog.watch()
         assert not wait or catalog.ready.wait(120)
-        service = Service(catalog, deadline)
-        cleanup.callback(service.close)
         listener, stop, loop = listen("127.0.0.1", 0), asyncio.Event(), asyncio.new_event_loop()
         client = Client(listener.getsockname()[1])
         serving = serve(create_app(service, token), listener, stop)

@@ -54,10 +54,10 @@ def test_metrics(client):
     assert {key: samples.get(key) for key in expected} == expected
 
 
-def test_every_route_but_health_needs_the_token(start, caplog):
+def test_every_route_but_the_probes_needs_the_token(start, caplog):
     client = start(responses=RESPONSES, token=TOKEN)
     assert client.health()["status"] == "ok"
-    assert client.send("/health", method="HEAD")[0] == 200
+    assert client.send("/health", method="HEAD")[0] == client.send("/ready")[0] == 200
     for path, body in [("/nlg", "{}"), ("/playground", "{}"), ("/metrics", None), ("/", None)]:
         assert client.send(path, body) == (401, {"error": "The token is missing or wrong."})
     wrong = [basic(f"{TOKEN}:"), basic("rasa:é"), {"Authorization": "Basic é"}, {"Authorization": TOKEN}]

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.nlg.helpers import bot_event, styled, user_event
+from rasa_s2stemp.store.archive import BUILTIN
+from tests.nlg.helpers import bot_event, nlg_request, styled, user_event, write_archive
 
 RESPONSES = {
     "utter_heard": styled("Noted.", ["positive", "sympathy"]),
@@ -46,6 +47,31 @@ def test_after_grave_news_nothing_is_added_until_rasa_starts_anew(client, respon
     assert (reply["text"], reply["s2stemp_result"]["reason"]) == ("Noted.", "sensitive")
     assert result(client, response, NEWS, before=[*earlier, {"event": "session_started"}])["reason"] is None
     assert result(client, response, NEWS)["reason"] is None
+
+
+def test_in_shadow_the_sentence_is_recorded_and_the_authored_text_is_sent(start, tmp_path):
+    responses = {**RESPONSES, "utter_shadow": styled("Noted.", "question", mode="replace", shadow=True)}
+    client = start(write_archive(tmp_path / "first.tar.gz", responses, BUILTIN["builtin"]))
+    request = nlg_request("utter_shadow", NEWS)
+    shadow = client.post(request)
+    recorded = shadow["s2stemp_result"]
+    assert shadow["text"] == "Noted." and recorded["text"].endswith("?") and recorded["move"]
+    assert (recorded["source"], recorded["reason"], recorded["model_id"]) == ("authored", "shadow", "first")
+    # It counts as neither said nor asked, in the same action or a later one.
+    same_action = client.post({**request, "response": "utter_ask"})
+    for live in (same_action, client.ask("utter_ask", NEWS, after=[bot_event(shadow)])):
+        assert live["text"] == f"Noted. {live['s2stemp_result']['text']}"
+        assert live["s2stemp_result"]["move"] == recorded["move"]
+    grave = result(client, "utter_shadow", "my dad died")
+    assert (grave["reason"], grave["text"]) == ("sensitive", None)
+
+
+def test_no_response_or_action_can_leave_a_servers_shadow(start):
+    client = start("builtin", RESPONSES, shadow=True)
+    reply = client.ask("utter_heard", "I failed my driving test", arguments={"s2stemp": {"shadow": False}})
+    recorded = reply["s2stemp_result"]
+    assert (reply["text"], recorded["style"], recorded["reason"]) == ("Noted.", "sympathy", "shadow")
+    assert client.health()["shadow"] is True
 
 
 def test_the_playground_is_screened(client):

@@ -7,7 +7,8 @@ import pytest
 
 from rasa_s2stemp.errors import EncoderError, ModelError
 from rasa_s2stemp.nlg import catalog
-from rasa_s2stemp.nlg.bot import Styles
+from rasa_s2stemp.nlg import release as releases
+from rasa_s2stemp.nlg.release import Styles
 from tests.nlg.helpers import altered, eventually, make_newest, nlg_request, styled, write_archive
 from tests.toy import MESSAGES
 
@@ -56,6 +57,7 @@ def test_requests_follow_the_archive_that_rasa_runs(start, models, add, trained_
         "model_id": "old",
         "styles": ["positive", "question"],
         "styling": True,
+        "shadow": False,
         "problems": [],
     }
 
@@ -97,7 +99,7 @@ def test_deleting_the_newest_archive_rolls_back_and_the_last_one_stays(start, mo
 
 
 def test_a_swap_drops_no_request_and_frees_the_old_model(start, models, add, trained_dir, monkeypatch):
-    loaded, load_styles = [], catalog.load_styles
+    loaded, load_styles = [], releases.load_styles
 
     def load_and_watch(model):
         styles = load_styles(model)
@@ -110,7 +112,7 @@ def test_a_swap_drops_no_request_and_frees_the_old_model(start, models, add, tra
             replies.append(client.ask("utter_styled", MESSAGES[0]))
         return replies
 
-    monkeypatch.setattr(catalog, "load_styles", load_and_watch)
+    monkeypatch.setattr(releases, "load_styles", load_and_watch)
     add("old", trained_dir)
     client = start(models)
     with ThreadPoolExecutor(2) as pool:
@@ -124,8 +126,8 @@ def test_an_archive_answers_as_authored_while_its_styles_load(start, models, add
     add("old", trained_dir)
     add("new")
     client = start(models, deadline=0.5)
-    release, load_styles = threading.Event(), catalog.load_styles
-    monkeypatch.setattr(catalog, "load_styles", lambda model: release.wait(20) and load_styles(model))
+    release, load_styles = threading.Event(), releases.load_styles
+    monkeypatch.setattr(releases, "load_styles", lambda model: release.wait(20) and load_styles(model))
     eventually(lambda: name(client, "old") == "old")
     assert why(client, "old") == "loading"
     release.set()
@@ -182,7 +184,7 @@ def test_a_style_that_failed_to_load_recovers_when_the_cause_is_gone(start, add,
     def refuse(*_):
         raise EncoderError("The hub is down.")
 
-    monkeypatch.setattr(catalog, "FIRST_RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(releases, "FIRST_RETRY_SECONDS", 0.05)
     with monkeypatch.context() as outage:
         outage.setattr("rasa_s2stemp.reply.screen.load_reader", refuse)
         client = start(add("model", trained_dir))
@@ -192,13 +194,15 @@ def test_a_style_that_failed_to_load_recovers_when_the_cause_is_gone(start, add,
 
 
 def test_authored_responses_go_out_while_the_first_styles_load(start, add, trained_dir, monkeypatch):
-    release, load_styles = threading.Event(), catalog.load_styles
-    monkeypatch.setattr(catalog, "load_styles", lambda model: release.wait(20) and load_styles(model))
+    release, load_styles = threading.Event(), releases.load_styles
+    monkeypatch.setattr(releases, "load_styles", lambda model: release.wait(20) and load_styles(model))
     client = start(add("model", trained_dir), deadline=0.5, wait=False)
     assert (name(client), why(client)) == ("model", "loading")
     assert "still loading" in client.health()["problems"][0]
+    assert client.send("/ready") == (503, {"ready": False})
     release.set()
-    eventually(lambda: why(client) is None)
+    eventually(lambda: client.send("/ready") == (200, {"ready": True}))
+    assert why(client) is None
 
 
 def test_a_client_cannot_choose_the_archive(start, models, add):
@@ -222,13 +226,13 @@ def test_a_client_cannot_choose_the_archive(start, models, add):
 
 
 def test_trying_again_costs_no_style_that_works(start, add, trained_dir, tmp_path, monkeypatch):
-    monkeypatch.setattr(catalog, "FIRST_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(releases, "FIRST_RETRY_SECONDS", 0.01)
     archive = add(
         "model", altered(trained_dir, tmp_path / "styles", encoder={"name": str(tmp_path / "gone")})
     )
     client, tries = start(archive), []
     monkeypatch.setattr(
-        catalog, "load_styles", lambda _: tries.append(1) or Styles(errors={None: ModelError("")})
+        releases, "load_styles", lambda _: tries.append(1) or Styles(errors={None: ModelError("")})
     )
     eventually(lambda: len(tries) > 1)
     assert client.health()["styles"] == ["positive"]
@@ -251,6 +255,6 @@ def test_a_folder_of_styles_is_followed_too(start, trained_dir, tmp_path):
     first, second = sorted(manifest.parent for manifest in trained_dir.glob("*/manifest.json"))
     shutil.copytree(first, tmp_path / first.name)
     client = start(tmp_path)
-    assert "no responses" in client.health()["problems"][0]
+    assert "no responses" in client.health()["problems"][0] and client.send("/ready")[0] == 503
     shutil.copytree(second, tmp_path / ".partial").rename(tmp_path / second.name)
     eventually(lambda: client.health()["styles"] == ["positive", "question"])

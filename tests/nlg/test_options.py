@@ -28,6 +28,8 @@ def test_an_action_overrides_the_domain_key_by_key(variation, from_action, optio
         (styled("Hi", "question", rat=1), "Did you mean 'rate'?"),
         (styled("Hi", "question", rate=30), "'rate' from 0 to 1"),
         (styled("Hi", "question", rate=True), "'rate' from 0 to 1"),
+        (styled("Hi", "question", per="user"), "'reply' or 'conversation'"),
+        (styled("Hi", "question", shadow="yes"), "true or false"),
         (styled("Hi", None), "needs 'style'"),
         ([{"text": "Hi", "metadata": {"s2stemp": "question"}}], "such as {style: question}"),
         (styled("Hi {name}", "question", mode="replace"), "would drop a placeholder's value"),

@@ -4,12 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rasa_s2stemp.nlg import worker
+from rasa_s2stemp.nlg import workers
 from rasa_s2stemp.nlg.service import _join
 from rasa_s2stemp.reply.result import Reply
 from tests.nlg.helpers import bot_event, eventually, nlg_request, styled
-from tests.toy import MESSAGES
 
+NEWS = "I passed my driving test!"
 BUTTONS = [{"title": "Undo", "payload": "/undo"}]
 RESPONSES = {
     "utter_plain": [{"text": "Done."}],
@@ -24,8 +24,8 @@ RESPONSES = {
 
 
 @pytest.fixture
-def client(start, trained_dir):
-    return start(trained_dir, RESPONSES)
+def client(start):
+    return start("builtin", RESPONSES)
 
 
 @pytest.fixture
@@ -40,16 +40,16 @@ def reason(reply):
 
 
 def test_a_real_model_styles_a_response_and_never_repeats_itself(client):
-    first = client.ask("utter_replace", MESSAGES[0])
+    first = client.ask("utter_replace", NEWS)
     result = first["s2stemp_result"]
     assert first["text"].endswith("?") and first["text"] != "Anything else?"
     assert (result["style"], result["reason"]) == ("question", None)
-    assert result["source"] in ("generated", "corpus") and 0 <= result["score"] <= 1
-    assert client.ask("utter_replace", MESSAGES[0], before=[bot_event(first)])["text"] != first["text"]
+    assert result["source"] == "builtin" and 0 <= result["score"] <= 1
+    assert client.ask("utter_replace", NEWS, before=[bot_event(first)])["text"] != first["text"]
 
 
 def test_one_action_does_not_repeat_a_remark(client):
-    request = nlg_request("utter_prepend", MESSAGES[0])
+    request = nlg_request("utter_prepend", NEWS)
     assert client.post(request)["text"] != client.post(request)["text"]
 
 
@@ -65,7 +65,7 @@ def test_one_action_does_not_repeat_a_remark(client):
 def test_the_models_own_reasons_are_passed_on(client, message, why):
     reply = client.ask("utter_prepend", "word " * (message // 5) if isinstance(message, int) else message)
     result = {"style": "positive", "source": "authored", "score": None, "reason": why, "move": None}
-    assert reply == {"text": "Booked for noon.", "s2stemp_result": result}
+    assert reply == {"text": "Booked for noon.", "s2stemp_result": {**result, "text": None, "model_id": None}}
 
 
 def test_the_three_modes_change_only_the_text(echo):
@@ -78,6 +78,8 @@ def test_the_three_modes_change_only_the_text(echo):
             "score": 0.75,
             "reason": None,
             "move": None,
+            "text": "Who with?",
+            "model_id": None,
         },
     }
     assert echo.ask("utter_prepend", "Good {time}!")["text"] == "Good {time}! Booked for noon."
@@ -129,6 +131,20 @@ def test_rate_is_a_share_of_replies(echo):
     assert 20 < reasons.count("rate") < 80 and set(reasons) == {"rate", None}
 
 
+def test_a_conversation_stays_in_one_arm_whatever_the_response_or_process(echo):
+    def arms(name, rate):
+        settings = {"s2stemp": {"style": "positive", "rate": rate, "per": "conversation"}}
+        replies = (echo.ask(name, arguments=settings, sender_id=f"user {n}") for n in range(40))
+        return "".join("-" if reason(reply) == "rate" else "+" for reply in replies)
+
+    # Written out, because another draw would move the users of a test that is under way.
+    assert (
+        arms("utter_plain", 0.5) == arms("utter_prepend", 0.5) == "+++--+-+--+-----+++-++++--+++++--+-+--+-"
+    )
+    assert ("+", "-") not in zip(arms("utter_plain", 0.5), arms("utter_plain", 0.7), strict=True)
+    assert (arms("utter_plain", 0), arms("utter_plain", 1)) == ("-" * 40, "+" * 40)
+
+
 def test_one_question_a_turn_across_actions(echo):
     asked = bot_event(echo.ask("utter_append", "A question that lacks its mark"))
     assert reason(echo.ask("utter_append", after=[asked])) == "already_asked"
@@ -136,9 +152,12 @@ def test_one_question_a_turn_across_actions(echo):
     assert reason(echo.ask("utter_append", before=[asked])) is None
 
 
-def test_one_question_a_turn_within_an_action(echo):
+def test_one_question_a_turn_within_an_action(start, replace_model, monkeypatch):
+    monkeypatch.setattr(workers, "usable_cpus", lambda: 4)
+    client, together = start("builtin", RESPONSES), threading.Barrier(4, timeout=10)
+    replace_model(lambda message: Reply(f"Why {together.wait()}?", "generated", 0.75))
     with ThreadPoolExecutor(4) as pool:
-        reasons = [reason(reply) for reply in pool.map(echo.post, [nlg_request("utter_append")] * 4)]
+        reasons = [reason(reply) for reply in pool.map(client.post, [nlg_request("utter_append")] * 4)]
     assert (reasons.count(None), reasons.count("already_asked")) == (1, 3)
 
 
@@ -161,10 +180,11 @@ def test_a_failing_model_is_reported_without_the_users_words(client, replace_mod
 
 
 def test_a_stuck_model_delays_only_styled_replies_and_only_until_the_deadline(
-    start, trained_dir, replace_model, monkeypatch
+    start, replace_model, monkeypatch
 ):
-    monkeypatch.setattr(worker, "MAX_WAITING", 2)
-    client = start(trained_dir, RESPONSES, deadline=1)
+    monkeypatch.setattr(workers, "MAX_WAITING", 2)
+    monkeypatch.setattr(workers, "MAX_THREADS", 1)
+    client = start("builtin", RESPONSES, deadline=1)
     stuck, release = threading.Event(), threading.Event()
     replace_model(lambda message: stuck.set() or release.wait(20))
     started = time.monotonic()
@@ -181,9 +201,9 @@ def test_a_stuck_model_delays_only_styled_replies_and_only_until_the_deadline(
     assert {future.result()["text"] for future in pending} == {"Booked for noon."}
 
 
-def test_the_switch_turns_all_styling_off(start, trained_dir):
-    client = start(trained_dir, RESPONSES, styling=False)
-    reply = client.ask("utter_prepend", MESSAGES[0])
+def test_the_switch_turns_all_styling_off(start):
+    client = start("builtin", RESPONSES, styling=False)
+    reply = client.ask("utter_prepend", NEWS)
     assert (reply["text"], reason(reply)) == ("Booked for noon.", "styling_off")
     health = client.health()
     assert (health["status"], health["styling"], health["styles"]) == ("ok", False, [])

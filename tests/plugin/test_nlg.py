@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import json
 import threading
 
 import pytest
@@ -84,6 +85,25 @@ def test_without_a_model_it_answers_as_authored_until_one_arrives(tmp_path, trai
     eventually(lambda: generate(generator, "utter_styled")["text"].endswith("?"))
 
 
+def test_shadow_and_overrides(tmp_path):
+    pins = {"question": {"pins": [{"message": MESSAGES[0], "reply": "Who with?"}]}}
+    (file := tmp_path / "pins.yml").write_text(json.dumps(pins))
+    reply = generate(create(model="builtin", deadline=60, shadow=True, overrides=str(file)), "utter_styled")
+    assert (reply["text"], reply["s2stemp_result"]["text"]) == ("Booked for noon.", "Who with?")
+
+
+def test_earlier_sessions_are_not_read():
+    class Unreadable(UserUttered):
+        type_name = property(lambda _: pytest.fail("An old event was read."))
+
+    earlier = [*[ActionExecuted("utter_plain"), BotUttered("Right.")] * 20, SessionStarted()]
+    news = UserUttered("I got the job!", parse_data={"text": "I got the job!"})
+    tracker = DialogueStateTracker.from_events("ann", [*earlier, news])
+    tracker.events.appendleft(Unreadable())
+    reply = asyncio.run(create(model="builtin", deadline=60).generate("utter_styled", tracker, "rest"))
+    assert reply["text"].endswith("?")
+
+
 def test_odd_metadata_costs_no_response():
     odd = BotUttered("Hi", metadata={"\ud83d": 1, 2: 3})
     assert generate(create(styling=False), "utter_plain", odd)["text"] == "Booked for noon."
@@ -114,6 +134,9 @@ def test_its_threads_end_with_it(tmp_path):
         ({"model": 3}, "is a path"),
         ({"deadline": "1s"}, "number of seconds"),
         ({"styling": "off"}, "true or false"),
+        ({"shadow": "yes"}, "true or false"),
+        ({"overrides": True}, "is a path"),
+        ({"model": "ftp://127.0.0.1/a.tar.gz"}, "must start with"),
     ],
 )
 def test_a_wrong_setting_is_named(settings, cause):

@@ -8,7 +8,7 @@ FILE = """\
 question:
   banned_wordings:
     - How was ___?
-  banned_moves: [ask_best_part]
+  banned_moves: [best]
   pins:
     - {message: I’m at the café, reply: What’s good there?}
     - {message: no, reply: Why not?}
@@ -23,8 +23,8 @@ def test_bans_and_pins_are_read_by_style(tmp_path, encoding):
     (file := tmp_path / "overrides.yml").write_text(FILE, encoding, newline="\r\n")
     overrides = read_overrides(file)
     question = overrides.pop("question")
-    assert question.bans("ask_best_part") and question.bans(None, "how was ___")
-    assert not question.bans("ask_why", "How was it?")
+    assert question.bans("best") and question.bans(None, "how was ___")
+    assert not question.bans("why_feel", "How was it?")
     assert question.pins == {key_of("i'm at the CAFÉ!"): "What’s good there?", "no": "Why not?"}
     assert overrides == {"positive": NO_OVERRIDES, "sympathy": NO_OVERRIDES}
 
@@ -44,7 +44,7 @@ def test_a_file_of_comments_overrides_nothing(tmp_path):
         (b"- question", "names of styles"),
         (b"banned_moves: [a]", "style 'banned_moves': Expected `object"),
         (b"question: {baned_moves: [a]}", "unknown field `baned_moves`"),
-        (b"question: {banned_moves: ask_why}", "Expected `array"),
+        (b"question: {banned_moves: why_feel}", "Expected `array"),
         (b"question: {pins: [{message: hi}]}", "missing required field `reply`"),
         (b"question: {pins: [{message: hi, reply: ' '}]}", "blank reply"),
         (b"question: {pins: [{message: '??', reply: a}]}", "no words"),

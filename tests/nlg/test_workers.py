@@ -3,10 +3,13 @@ import threading
 from contextlib import closing
 from functools import partial
 
-from rasa_s2stemp.nlg.worker import Worker
+import pytest
+
+from rasa_s2stemp.nlg import workers
 
 
-def test_the_newest_job_runs_first_and_an_abandoned_one_never():
+def test_the_newest_job_runs_first_and_an_abandoned_one_never(monkeypatch):
+    monkeypatch.setattr(workers, "MAX_THREADS", 1)
     began, release, done = threading.Event(), threading.Event(), []
 
     async def scenario(worker):
@@ -18,7 +21,16 @@ def test_the_newest_job_runs_first_and_an_abandoned_one_never():
         release.set()
         return await asyncio.gather(first, *jobs, return_exceptions=True)
 
-    with closing(Worker()) as worker:
+    with closing(workers.Workers()) as worker:
         outcomes = asyncio.run(scenario(worker))
     assert done == ["new", "old"]
     assert isinstance(outcomes[2], asyncio.TimeoutError)
+
+
+@pytest.mark.parametrize(("quota", "cpus"), [(None, 6), ("max 100000\n", 6), ("150000 100000\n", 2)])
+def test_a_containers_limit_counts(tmp_path, monkeypatch, quota, cpus):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(6)), raising=False)
+    monkeypatch.setattr(workers, "CPU_QUOTA", tmp_path / "cpu.max")
+    if quota:
+        workers.CPU_QUOTA.write_text(quota)
+    assert workers.usable_cpus() == cpus
