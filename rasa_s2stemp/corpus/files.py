@@ -18,8 +18,8 @@ MAX_FILE_BYTES = 200_000_000
 _SUFFIXES = (".txt", *tables.SUFFIXES, *records.SUFFIXES)
 _OFFICE_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".rtf", ".pdf")
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
-# The colours of `rasa shell`, and the fence around what was copied from a chat or a README.
-_PASTED = re.compile(r"(?:\x1b|\\u001b)\[[\d;]*m|^```\w* *$", re.MULTILINE)
+# The colours of `rasa shell`, the fence around what was copied from a chat, and a hint for Excel.
+_WRAPPING = re.compile(r"(?:\x1b|\\u001b)\[[\d;]*m|^```\w* *$|\Asep=.$", re.MULTILINE)
 # What the accents and punctuation of UTF-8 look like in Windows-1252 and in GB18030.
 _GARBLED = re.compile("[ÂÃ][\xa0-\xbf]|â€|[锛銆紵紒]")
 
@@ -38,7 +38,7 @@ def read_text(path: Path) -> str:
         raise DataError(f"Can't read {path}: {error.strerror}.") from None
     if match is None or "\0" in str(match):
         raise DataError(f"{path} is not a text file in one known encoding. Save it as UTF-8 text.")
-    return _PASTED.sub("", str(match).replace("\r\n", "\n").replace("\r", "\n"))
+    return _WRAPPING.sub("", str(match).replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def find_files(path: Path) -> tuple[list[Path], list[Path]]:

@@ -60,6 +60,7 @@ def test_chinese_encodings(tmp_path, encoding):
         ("a.csv", '"Well, why?"\nWho else?\n'),
         ("a.txt", "Sentence\n- Well, why?\n2. Who else?"),
         ("a.txt", 'id\tText\n1\t"Well, why?"\n2\tWho else?'),
+        ("a.csv", "sep=;\nWell, why?\nWho else?\n"),
         ("a.csv", "Well, why?;;\n;;\nWho else?;;\n"),
         ("a.csv", "编号，句子\n1，Well, why?\n2，Who else?\n"),
         ("a.jsonl", '"Well, why?"\r\n\r\n{"id": 2, " Text": "Who else?"}'),

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rasa_s2stemp.corpus.sentences import language_of, message_of, sentences_of
 from rasa_s2stemp.corpus.files import read_corpus
+from rasa_s2stemp.corpus.sentences import language_of, message_of, sentences_of
 from rasa_s2stemp.models.batches import MAX_MESSAGE_TOKENS
 from rasa_s2stemp.text.checks import in_style
 from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, detokenize, fold, tokenize
