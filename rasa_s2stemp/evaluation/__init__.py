@@ -1,1 +1,1 @@
-"""Measuring a style: automatic measures, blind ratings and reports."""
+"""Measuring a style, and deciding whether it is ready to ship."""

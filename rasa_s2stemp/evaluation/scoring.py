@@ -1,103 +1,82 @@
-"""Each system's figures, and intervals for the difference between two."""
+"""A system's figures. docs/evaluate.md says what each means."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from statistics import fmean
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import LCSseq, Levenshtein
 
-from rasa_s2stemp.evaluation import measures
 from rasa_s2stemp.evaluation.judges import LINE_UP, Judges
 from rasa_s2stemp.evaluation.ratings import QUESTIONS, Ratings
-from rasa_s2stemp.evaluation.systems import Answers
-from rasa_s2stemp.store.style import Style
 from rasa_s2stemp.text.tokens import fold, split_sentences, tokenize, wording
+from rasa_s2stemp.text.words import is_content, stem
 
-_RESAMPLES = 2000
+Answers = list[str | None]  # a reply to each message, or None where the system declined
+Tokens = Sequence[str]
+_ROUGE_BETA = 1.2
 
 
 @dataclass(frozen=True)
 class Scorer:
-    style: Style
-    pairs: Sequence[tuple[str, str]]
-    judges: Judges | None = None
-    ratings: Ratings | None = None
+    check: str
+    language: str
+    sentences: Sequence[Tokens]  # those trained on
+    messages: Sequence[str]
+    responses: Answers  # people's own, if any
+    ratings: Ratings
+    judges: Judges | None
 
     def score(self, answers: Answers) -> dict[str, float]:
         """Every measure but "answered" is over the messages that the system answered."""
-        answered = {row: reply for row, reply in enumerate(answers) if reply is not None}
-        figures = {"answered": len(answered) / len(answers)}
-        if not answered:
-            return figures
-        replies = [fold(tokenize(reply)) for reply in answered.values()]
-        messages, references = (
-            [fold(tokenize(self.pairs[row][side])) for row in answered] for side in (0, 1)
-        )
-        figures |= self._in_style(list(answered.values())) | self._rated(answers)
-        figures |= {
-            "distinct": len(set(map(wording, replies))) / len(replies),
-            "distinct-2": measures.distinct_2(replies),
-            "new": fmean(map(self.novelty.is_new, replies)),
-            "echo": fmean(map(measures.echoes, replies, messages)),
-            "bleu-1": measures.bleu_1(replies, references),
-            "rouge-l": fmean(map(measures.rouge_l, replies, references)),
-        }
-        if self.judges:
-            if len(self.pairs) >= LINE_UP:
-                figures["match@10"] = self.judges.match([message for message, _ in self.pairs], answered)
-            figures |= self.judges.embedding_scores(
-                list(answered.values()), [self.pairs[r][1] for r in answered]
-            )
-        return figures
-
-    def verdicts(self, answers: Answers, questions: Sequence[str]) -> list[float | None]:
-        """For each message, how far raters said yes to all the questions; None if declined or not rated."""
-        found: list[float | None] = []
-        for (message, _), reply in zip(self.pairs, answers, strict=True):
-            each = [
-                self.ratings.verdict(q, message, reply) if self.ratings and reply else None for q in questions
-            ]
-            given = [verdict for verdict in each if verdict is not None]
-            found.append(min(given) if len(given) == len(questions) else None)
-        return found
-
-    @cached_property
-    def novelty(self) -> measures.Novelty:
-        return measures.Novelty(self.style.sentences)
-
-    def _in_style(self, replies: list[str]) -> dict[str, float]:
-        """By a judge that the guards don't use, where there is one."""
-        manifest = self.style.manifest
-        if manifest.check == "question":
-            parts = [split_sentences(tokenize(reply)) for reply in replies]
-            return {"in style": fmean(len(part) == 1 and "?" in part[0][-1] for part in parts)}
-        if manifest.check == "positive" and manifest.language == "en" and self.judges:
-            return {"in style": self.judges.positive_share(replies)}
-        return {}
-
-    def _rated(self, answers: Answers) -> dict[str, float]:
-        figures: dict[str, float] = {}
+        if not (sent := {row: reply for row, reply in enumerate(answers) if reply is not None}):
+            return {"answered": 0.0}
+        messages, replies = [self.messages[row] for row in sent], [fold(tokenize(r)) for r in sent.values()]
+        figures = {"answered": len(sent) / len(answers)}
+        if self.check == "question":
+            parts = map(split_sentences, replies)
+            figures["in style"] = fmean(len(part) == 1 and "?" in part[0][-1] for part in parts)
+        elif (self.check, self.language) == ("positive", "en") and self.judges:
+            figures["in style"] = self.judges.positive_share(list(sent.values()))
         for question in QUESTIONS:
-            if given := [verdict for verdict in self.verdicts(answers, [question]) if verdict is not None]:
-                figures.setdefault("rated", len(given))
-                figures[question] = fmean(given)
+            votes = [self.ratings.verdict(question, self.messages[row], sent[row]) for row in sent]
+            if given := [vote for vote in votes if vote is not None]:
+                figures |= {"rated": figures.get("rated", len(given)), question: fmean(given)}
+        figures["distinct"] = len(set(map(wording, replies))) / len(replies)
+        figures["echo"] = fmean(map(echoes, replies, map(fold, map(tokenize, messages))))
+        if self.sentences:
+            figures["new"] = fmean(are_new(replies, self.sentences))
+        if people := [fold(tokenize(self.responses[row] or "")) for row in sent if self.responses]:
+            figures["bleu-1"] = float(bleu_1(np.array(list(map(bleu_counts, replies, people)))))
+            figures["rouge-l"] = fmean(map(rouge_l, replies, people))
+        if self.judges and len(self.messages) >= LINE_UP:
+            figures["match@10"] = self.judges.match(self.messages, sent)
         return figures
 
 
-def paired_difference(
-    first: Sequence[float | None], second: Sequence[float | None]
-) -> tuple[float, float, float] | None:
-    """The difference between two systems' means, and its 95% interval from resampling the messages.
+def bleu_counts(reply: Tokens, reference: Tokens) -> list[int]:
+    return [(Counter(reply) & Counter(reference)).total(), len(reply), len(reference)]
 
-    A None counts for nothing in that system's mean.
-    """
-    values = np.array([first, second], dtype=float)
-    values = values[:, ~np.isnan(values).all(0)]
-    if not values.size or np.isnan(values).all(1).any():
-        return None
-    draws = np.random.default_rng(0).integers(values.shape[1], size=(_RESAMPLES, values.shape[1]))
-    resampled = values[:, draws]
-    resampled = resampled[:, ~np.isnan(resampled).all(2).any(0)]
-    low, high = np.percentile(np.subtract(*np.nanmean(resampled, 2)), [2.5, 97.5])
-    return float(np.subtract(*np.nanmean(values, 1))), float(low), float(high)
+
+def bleu_1(counts: np.ndarray) -> np.ndarray:
+    """From each message's ``bleu_counts``, (..., messages, 3), so that one call serves a whole bootstrap."""
+    shared, written, expected = np.moveaxis(counts.sum(-2), -1, 0)
+    return shared / written.clip(1) * np.exp(np.minimum(0, 1 - expected / written.clip(1)))
+
+
+def rouge_l(reply: Tokens, reference: Tokens) -> float:
+    common = LCSseq.similarity(reply, reference)
+    return (1 + _ROUGE_BETA**2) * common / (len(reply) + _ROUGE_BETA**2 * len(reference)) if common else 0.0
+
+
+def echoes(reply: Tokens, message: Tokens) -> bool:
+    content = {stem(word) for word in reply if is_content(word)}
+    return bool(content) and content <= set(map(stem, message))
+
+
+def are_new(replies: Sequence[Tokens], sentences: Sequence[Tokens]) -> list[bool]:
+    ours, theirs = (list(map(wording, each)) for each in (replies, sentences))
+    edits = process.cdist(ours, theirs, scorer=Levenshtein.distance, score_cutoff=1, dtype=np.uint8)
+    return [bool(words and least > 1) for words, least in zip(ours, edits.min(1), strict=True)]

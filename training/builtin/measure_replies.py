@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import fmean
 
 from rasa_s2stemp import Reply, Responder
-from rasa_s2stemp.evaluation.scoring import paired_difference
+from training.paper.intervals import paired_difference
 from rasa_s2stemp.models.moves import builtin_moves
 
 from training.builtin.real import banking, everyday_chinese, news
