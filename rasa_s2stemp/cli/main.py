@@ -18,7 +18,7 @@ _COMMANDS = {
     "train": (train, "train a style without Rasa"),
     "generate": (generate, "reply to a message, or to each line of standard input"),
     "serve": (serve, "answer Rasa's NLG requests"),
-    "evaluate": (evaluate, "score a style on test pairs"),
+    "evaluate": (evaluate, "measure a style, and say whether it is ready to ship"),
     "templates": (templates, "list all that a style can say, and the templates that it learned"),
     "export": (export, "write a folder that serves with no network and no torch"),
 }

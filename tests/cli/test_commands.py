@@ -1,4 +1,3 @@
-import csv
 import io
 import json
 import subprocess
@@ -113,32 +112,3 @@ def test_templates_shows_phrases_and_segments_any_sentence(s2stemp):
     assert "(16 sentences)" in overview
     segmented = s2stemp("templates", "How is the old telescope going?")
     assert any("the old telescope" in segment for segment in segmented.split("]"))
-
-
-def test_evaluation_from_pairs_to_ratings(s2stemp, tmp_path):
-    hostile = "=1+1 <script>alert(1)</script> we talked about the budget"
-    pairs = [
-        (m, f"How is the {t} going?") for m, t in zip([hostile, *toy.MESSAGES[1:]], toy.THINGS, strict=True)
-    ]
-    (tmp_path / "test.tsv").write_text("".join(f"{m}\t{r}\n" for m, r in [*pairs, ("/greet", "Why?")]))
-    flags, sheet = ["--pairs", tmp_path / "test.tsv", "--out", tmp_path], tmp_path / "sheet.csv"
-    assert "Declined: payload 1." in s2stemp("evaluate", *flags, "--sheet", sheet)
-    assert "may hold ratings" in s2stemp("evaluate", *flags, "--sheet", sheet, code=2)
-    page = (tmp_path / "s2stemp-question.html").read_text(encoding="utf-8")
-    assert "<script>" not in page
-    assert all(part in page for part in ("&lt;script&gt;", "<polyline", "<mark"))
-
-    header, *rows = csv.reader(sheet.read_text(encoding="utf-8-sig").splitlines())
-    assert header == ["id", "message", "reply", "sensible", "specific"]
-    assert f"'{hostile}" in [row[1] for row in rows]
-    for rater, (yes, no) in {"a.csv": ("1", "0"), "b.csv": ("Yes", "no")}.items():
-        with (tmp_path / rater).open("w", newline="", encoding="utf-16") as file:
-            on_topic = [any(thing in row[1] and thing in row[2] for thing in toy.THINGS) for row in rows]
-            rated = [[*row[:3], yes if good else no, yes] for row, good in zip(rows, on_topic, strict=True)]
-            csv.writer(file, delimiter=";").writerows([header, *rated])
-    output = s2stemp("evaluate", *flags, "--ratings", tmp_path / "a.csv", tmp_path / "b.csv")
-    assert "Fleiss' kappa for sensible: 1.00." in output
-    systems = json.loads((tmp_path / "s2stemp-question.json").read_text(encoding="utf-8"))["systems"]
-    assert systems["model"]["answered"] == systems["nearest, same rate"]["answered"] == 16 / 17
-    assert (systems["model"]["sensible"], systems["model"]["rated"], systems["human"]["bleu-1"]) == (1, 16, 1)
-    assert systems["constant"]["sensible"] == systems["constant"]["distinct"] == 1 / 17

@@ -11,7 +11,6 @@ import pytest
 from rasa_s2stemp.cli.main import main
 from rasa_s2stemp.corpus.tables import tsv_line
 from rasa_s2stemp.store.archive import BUILTIN
-from tests import toy
 
 GRAVE = "My mum died last night"
 NEWS = [
@@ -163,6 +162,4 @@ def test_a_trained_style_from_pairs_to_ratings(evaluate, trained_dir):
         1,
         1,
     )
-    assert [hostile, toy.THINGS[0]] in [
-        [f"{row[1][1:]}", word] for row in rows for word in row[2][:-1].split()
-    ]
+    assert any("about the budget" in message and "budget" in reply for _, message, reply, *_ in rows)

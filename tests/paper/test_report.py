@@ -4,13 +4,13 @@ import csv
 from dataclasses import replace
 
 import pytest
-from training.tasks import Bench
+import torch
 
 from rasa_s2stemp.evaluation.judges import Judges
 from rasa_s2stemp.evaluation.ratings import Ratings
 from rasa_s2stemp.models.encoder import HashedEncoder
 from tests import toy
-from training.paper import report, systems
+from training.paper import references, report, systems
 from training.paper.comparisons import Verdicts
 from training.paper.ready_made import SmolLM
 
@@ -19,28 +19,27 @@ TASK = "en-question"
 
 class HashedJudges(Judges):
     def __init__(self):
-        self._encoder, self._vectors = HashedEncoder(), {}
-        self._encoder.piece_vectors = lambda text: self._encoder.encode(text.split())
+        self.encoder, self._vectors = HashedEncoder(), {}
+        self.encoder.piece_vectors = lambda text: torch.from_numpy(self.encoder.encode(text.split()))
 
 
 @pytest.fixture
-def toy_systems(tmp_path, budget, train, monkeypatch):
+def toy_systems(tmp_path, budget, monkeypatch):
     folder, pairs = tmp_path / "data" / TASK, toy.pairs("question")
-    settings = toy.write(folder, "question")
+    folder.mkdir(parents=True)
     (folder / "corpus.txt").write_text("\n".join(toy.sentences("question")))
     for split, rows in (("train", pairs), ("valid", pairs[::24]), ("test", pairs[::12])):
         (folder / f"{split}.tsv").write_text("\n".join(map("\t".join, [("message", "response"), *rows])))
-    budget = replace(budget, steps=2, unpaired=budget.discriminator)
-    style = train("question", settings)
-    monkeypatch.setattr(Bench, "style", lambda *_: style)
+    budget = replace(budget, steps=2, unpaired=budget.discriminator, preset="tiny")
+    monkeypatch.setattr(references, "load_encoder", lambda _: HashedEncoder())
     monkeypatch.setattr(report, "_judges", lambda _: HashedJudges())
     monkeypatch.setattr(SmolLM, "loss", lambda _, examples: examples)
     monkeypatch.setattr(SmolLM, "answers", lambda _, messages, __: ["Why is that?"] * len(messages))
-    return systems.Systems(Bench(tmp_path / "data", tmp_path / "models"), TASK, budget)
+    return systems.Systems(tmp_path / "data", tmp_path / "models", TASK, budget)
 
 
-def run(toy_systems, labels):
-    made = report.Report(Ratings(list(labels.glob("rated.csv"))), Verdicts(labels / "compared.csv"))
+def run(toy_systems, labels, rows=report.ROWS):
+    made = report.Report(Ratings(list(labels.glob("rated.csv"))), Verdicts(labels / "compared.csv"), rows)
     return made, dict([*made.task(toy_systems), *made.across_tasks()])
 
 
@@ -54,7 +53,8 @@ def test_the_tables_take_up_the_labels_of_their_own_blind_sheet(toy_systems, tmp
     human = row(tables[TASK], "human")
     assert (human["bleu-1"], human["match@10"], human["new"]) == ("100.0±0.0", "100±0", "0±0")
     assert "sensible" not in human
-    assert (tmp_path / "models/experiment" / TASK / "pairs.png").stat().st_size
+    assert len(tables[TASK].splitlines()) - 2 == len(systems.SYSTEMS) - 1  # all but ECM
+    assert (tmp_path / "models" / TASK / "pairs.png").stat().st_size
 
     first.write_sheets(tmp_path / "sheet.csv")
     sheet = csv.DictReader((tmp_path / "sheet.csv").read_text("utf-8-sig").splitlines())
@@ -65,3 +65,10 @@ def test_the_tables_take_up_the_labels_of_their_own_blind_sheet(toy_systems, tmp
     assert row(labelled[TASK], "human")["sensible"] == "100±0"
     assert row(labelled[TASK], systems.SMOL)["sensible"] == "0±0"
     assert labelled["Perplexity"] == tables["Perplexity"]
+
+
+def test_one_row_trains_nothing_else(toy_systems, tmp_path):
+    _, tables = run(toy_systems, tmp_path, ["nearest"])
+    assert list(tables) == [TASK]
+    assert row(tables[TASK], "nearest")["match@10"] == "100±0"
+    assert not toy_systems.trainer.work.records()

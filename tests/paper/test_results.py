@@ -1,24 +1,43 @@
 import csv
+import math
 from dataclasses import replace
 
 import pytest
-from rasa_s2stemp.evaluation.measures import bleu_1
+import torch
 
 from rasa_s2stemp.errors import DataError
+from rasa_s2stemp.evaluation.scoring import bleu_counts
 from training.paper import intervals, tables
 from training.paper.comparisons import ASPECTS, Verdicts, duels, write_duels
+from training.paper.embeddings import word_vector_scores
 from training.paper.seq2seq import Seq2Seq
 from training.paper.trained import Trainer
 
 
-def test_bleu_and_its_interval_agree_with_the_package():
+def test_bleu_has_a_paired_interval():
     replies = [text.split() for text in ("how are you", "why", "who is it", "you you you")]
     references = [text.split() for text in ("how old are you", "why not", "when", "are you sure")]
-    counts = list(map(intervals.bleu_counts, replies, references))
+    counts = list(map(bleu_counts, replies, references))
     estimate = intervals.bleu([*counts, None])
-    assert estimate.value == pytest.approx(bleu_1(replies, references))
+    assert estimate.value == pytest.approx(5 / 10)
     assert estimate.low < estimate.value < estimate.high
     assert intervals.bleu(counts, [None, *counts[1:]]) == (0, 0, 0)
+
+
+def test_embedding_measures_against_a_worked_example():
+    scores = word_vector_scores(torch.tensor([[1.0, 0], [0, -3]]), torch.tensor([[2.0, 0]]))
+    assert scores.tolist() == pytest.approx([1 / math.sqrt(10), 1 / math.sqrt(10), 0.75])
+
+
+def test_the_bootstrap_is_paired_and_skips_what_is_unrated():
+    varied = [0, 0.8] * 50
+    assert intervals.paired_difference([value + 0.1 for value in varied], varied) == pytest.approx(
+        (0.1, 0.1, 0.1)
+    )
+    difference, low, high = intervals.paired_difference([1, 0, 1, None] * 25, [None, 0, 1, 0] * 25)
+    assert low < difference == pytest.approx(1 / 3)
+    assert difference < high
+    assert intervals.paired_difference([1], [None]) is None
 
 
 def test_a_difference_is_over_the_messages_that_both_answered():

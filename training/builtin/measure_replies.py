@@ -13,11 +13,11 @@ from pathlib import Path
 from statistics import fmean
 
 from rasa_s2stemp import Reply, Responder
-from training.paper.intervals import paired_difference
 from rasa_s2stemp.models.moves import builtin_moves
 
 from training.builtin.real import banking, everyday_chinese, news
 from training.builtin.verdicts import Verdicts
+from training.paper.intervals import paired_difference
 
 CONSTANT = {
     "en": {

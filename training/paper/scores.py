@@ -32,9 +32,8 @@ class Scores:
     def of(cls, scorer: Scorer, work: Workspace, given: Answers) -> "Scores":
         """``given`` may stop short of the last message."""
         answers = [reply or None for reply in given] + [None] * (len(scorer.messages) - len(given))
-        key = hashlib.sha256(json.dumps([scorer.messages, scorer.responses, answers]).encode()).hexdigest()[
-            :16
-        ]
+        texts = json.dumps([scorer.messages, scorer.responses, answers])
+        key = hashlib.sha256(texts.encode()).hexdigest()[:16]
         figures, values = work.kept(f"scores/{key}", lambda: _measure(scorer, answers))
         figures["answered"] = fmean(map(bool, given))
         verdicts = [
