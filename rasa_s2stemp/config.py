@@ -46,7 +46,7 @@ class ReplySettings:
 
 @dataclass(frozen=True)
 class StyleConfig:
-    """One style. ``None`` leaves a choice to the data (language) or to the preset (encoder)."""
+    """One style. ``None`` leaves a choice to the data (language) or to the reader (encoder)."""
 
     name: str
     corpus: Path

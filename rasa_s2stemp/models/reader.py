@@ -18,15 +18,14 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from rasa_s2stemp.models import base_model
-from rasa_s2stemp.models.base_model import ABOUT, BASE_MODELS, CONFIG, SHIPPED, TOKENISER
+from rasa_s2stemp.models.base_model import ABOUT, BASE_MODELS, SHIPPED, TOKENISER
 from rasa_s2stemp.models.cache import cached
+from rasa_s2stemp.models.reader_weights import prepared_weights
 from rasa_s2stemp.models.reading import MOST_TOKENS, Reading
 
 logger = logging.getLogger(__name__)
 
-ADAPTER, HEADS = "adapter.safetensors", "heads.onnx"
-_ENCODER = "encoder.onnx"
-_GRAPH_VERSION = 2  # Raise it with any change to reader_graph.py, so that caches are made again.
+ADAPTER, ENCODER, HEADS = "adapter.safetensors", "encoder.onnx", "heads.onnx"
 _MOST_THREADS = 8
 
 T = TypeVar("T")
@@ -55,7 +54,7 @@ class Reader:
         self.language, self.tuned = language, tuned
         self.moves: list[str] = json.loads((tuned / ABOUT).read_bytes())["moves"]
         self._pieces = WordPieces(prepared / TOKENISER)
-        self._encoder, self._heads = session(prepared / _ENCODER), session(tuned / HEADS)
+        self._encoder, self._heads = session(prepared / ENCODER), session(tuned / HEADS)
 
     def read(self, words: Sequence[str]) -> Reading:
         states, starts = self._encode(words)
@@ -116,15 +115,15 @@ def _with_prepared(language: str, tuned: Path, stored: Path | None, use: Callabl
 
 
 def _prepared_name(tuned: Path) -> str:
-    return f"{tuned.name}-{hashlib.sha256((tuned / ADAPTER).read_bytes()).hexdigest()[:16]}-{_GRAPH_VERSION}"
+    digest = hashlib.sha256(b"".join((tuned / name).read_bytes() for name in (ADAPTER, ENCODER)))
+    return f"{tuned.name}-{digest.hexdigest()[:16]}"
 
 
 def _prepare(language: str, tuned: Path, stored: Path | None, folder: Path) -> None:
-    from rasa_s2stemp.models.reader_graph import build
-
     logger.info("Preparing the reader from %s. This is done once.", BASE_MODELS[language].name)
     base = BASE_MODELS[language].folder(stored)
     weights = base_model.checked_weights(language, base, tuned)
-    config = json.loads((base / CONFIG).read_bytes())
-    (folder / _ENCODER).write_bytes(build(config, weights, load_file(tuned / ADAPTER)))
+    for name, tensor in prepared_weights(weights, load_file(tuned / ADAPTER)):
+        tensor.tofile(folder / name)
+    shutil.copyfile(tuned / ENCODER, folder / ENCODER)
     shutil.copyfile(base / TOKENISER, folder / TOKENISER)

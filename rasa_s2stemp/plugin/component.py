@@ -195,9 +195,7 @@ def _adopt(ready: ReadyStyle, model: Path) -> None:
                 "another name, give its own folder as 'model'."
             )
         reply = replace(manifest.reply, **ready.reply)
-        check_builtin_source(ready.name, manifest.check, reply)
-        if not manifest.training and "builtin" not in reply.sources:
-            raise ModelError(f"Style {ready.name!r} is a built-in one, so its 'sources' must have 'builtin'.")
+        check_builtin_source(ready.name, manifest.check, reply, trained=bool(manifest.training))
         copy = store_style(replace(manifest, name=ready.name, reply=reply), model, folder)
         ensure_bundled(copy, find_reader(folder, manifest.language))
     logger.info("Style %r is taken from %s.", ready.name, ready.model)

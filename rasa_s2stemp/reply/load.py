@@ -8,7 +8,7 @@ from rasa_s2stemp.models.encoder import READER, Encoder, load_encoder
 from rasa_s2stemp.models.reader import Reader
 from rasa_s2stemp.reply.choose import OwnMoves, Repertoire
 from rasa_s2stemp.reply.reasons import Source
-from rasa_s2stemp.reply.screen import Screen, shared_screen
+from rasa_s2stemp.reply.screen import shared_screen
 from rasa_s2stemp.reply.style import Style
 from rasa_s2stemp.reply.word import allowed, builtin_wordings
 from rasa_s2stemp.store.bundle import find_reader
@@ -24,10 +24,10 @@ if TYPE_CHECKING:
 _WARM_UP = {"en": "I had a good meeting.", "zh": "我开了一个很好的会。"}
 
 
-def load_style(folder: Path, screen: Screen | None = None) -> Style:
+def load_style(folder: Path) -> Style:
     """The folder may be deleted afterwards. Raises ModelError."""
     manifest = read_manifest(folder)
-    screen = screen or shared_screen(manifest.language, find_reader(folder, manifest.language))
+    screen = shared_screen(manifest.language, find_reader(folder, manifest.language))
     table, sources = Table((), []), manifest.reply.sources
     repertoires: list[Repertoire | PaperDecoder] = []
     if training := manifest.training:

@@ -18,7 +18,7 @@ from rasa_s2stemp.models.encoder import READER, Encoder, PretrainedEncoder, load
 from rasa_s2stemp.models.matcher import load_matcher
 from rasa_s2stemp.models.reader import Reader, load_reader, on_all_cores
 from rasa_s2stemp.models.sorter import Sorter
-from rasa_s2stemp.store.coverage import coverage
+from rasa_s2stemp.store.coverage import SELDOM_SAID, coverage, seldom_said
 from rasa_s2stemp.store.folders import CHECKPOINTS, ENCODER, folder_name, open_style, replacing, style_folder
 from rasa_s2stemp.store.manifest import Manifest, Training, read_manifest, write_manifest
 from rasa_s2stemp.store.networks import Networks
@@ -137,7 +137,8 @@ def _train(
         messages = _encode_pairs(run, data, encoder or reader)
         table, offers, networks = stages.learn_voice(Sorter(reader), config.check)
         vectors = Vectors(offers, messages, np.array([pair.reply for pair in data.pairs], dtype=int))
-        for line in coverage(table.sentences, table.wordings, config.check, data.language):
+        seldom = f"{SELDOM_SAID}: {len(seldom_said(table.sentences, vectors.replies.tolist()))}. `s2stemp check` lists them."
+        for line in (*coverage(table.wordings, config.check, data.language), seldom):
             logger.info("Style %r: %s", config.name, line)
     metrics = {"sentences": len(data.sentences), "pairs": len(data.pairs), "curves": run.curves}
     revision = encoder.revision if encoder else None

@@ -1,6 +1,6 @@
-"""Tunes the readers on the labelled data, and writes the files that ship.
+"""Tunes the readers and their later heads on our data, and writes the files that ship.
 
-    python -m training.builtin [--languages en zh] [--out rasa_s2stemp/builtin]
+    python -m training.builtin [--languages en zh] [--parts reader sorter matcher] [--out DIR]
 
 Run it again after an interruption, and it resumes.
 """
@@ -9,6 +9,7 @@ import argparse
 import json
 import logging
 import warnings
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -18,13 +19,17 @@ from safetensors.torch import save_file
 from rasa_s2stemp.models import base_model
 from rasa_s2stemp.models.base_model import ABOUT, BASE_MODELS, SHIPPED
 from rasa_s2stemp.models.moves import builtin_moves
-from rasa_s2stemp.models.reader import ADAPTER, HEADS
+from rasa_s2stemp.models.reader import ADAPTER, HEADS, load_reader
 from rasa_s2stemp.models.reading import Reading
 from training.builtin.data import load_examples
+from training.builtin.graph import write_graph
+from training.builtin.matching import train_matcher
 from training.builtin.network import SCALE
+from training.builtin.sorting import train_sorter
 from training.builtin.tuning import Tuner, calibrate, tune
 
 EPOCHS = {"en": 2, "zh": 3}
+_LATER_HEADS = {"sorter": train_sorter, "matcher": train_matcher}
 _HELD_OUT = 0.08  # of the rated messages, to calibrate on
 
 
@@ -36,6 +41,7 @@ def export(tuner: Tuner, base: Path, folder: Path) -> None:
         if half:
             adapter[f"{matrix}.{'down' if half[0] == 'A' else 'up'}"] = (value * SCALE**0.5).half()
     save_file(adapter, folder / ADAPTER)
+    write_graph(base, folder)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         torch.onnx.export(
@@ -53,32 +59,42 @@ def export(tuner: Tuner, base: Path, folder: Path) -> None:
     (folder / ABOUT).write_text(json.dumps(about, indent=1) + "\n")
 
 
+def tune_reader(language: str, args: argparse.Namespace, checkpoint: Path) -> None:
+    torch.manual_seed(0)
+    base, examples = BASE_MODELS[language].folder(), load_examples(language)
+    Random(0).shuffle(examples)
+    first = round(_HELD_OUT * len(examples))
+    held_out = [example for example in examples[:first] if example.ratings]
+    examples = [example for example in examples[:first] if not example.ratings] + examples[first:]
+    if args.messages:
+        examples, held_out = [each for each in examples if each.fits is not None][: args.messages], []
+    tuner = Tuner(base, list(builtin_moves(language).values()), examples)
+    tune(tuner, examples, args.epochs or EPOCHS[language], checkpoint)
+    calibrate(tuner, held_out)
+    export(tuner, base, args.out / language)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--languages", nargs="+", choices=list(EPOCHS), default=list(EPOCHS))
+    parser.add_argument(
+        "--parts", nargs="+", choices=["reader", *_LATER_HEADS], default=["reader", *_LATER_HEADS]
+    )
     parser.add_argument("--out", type=Path, default=SHIPPED)
-    parser.add_argument("--epochs", type=int)
+    parser.add_argument("--epochs", type=int, help="of the reader")
     parser.add_argument(
         "--messages", type=int, help="tune on only this many messages' moves, with no ratings"
     )
     args = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("training").setLevel(logging.INFO)
-    for language in args.languages:
-        torch.manual_seed(0)
-        base, examples = BASE_MODELS[language].folder(), load_examples(language)
-        Random(0).shuffle(examples)
-        first = round(_HELD_OUT * len(examples))
-        held_out = [example for example in examples[:first] if example.ratings]
-        examples = [example for example in examples[:first] if not example.ratings] + examples[first:]
-        if args.messages:
-            examples, held_out = [each for each in examples if each.fits is not None][: args.messages], []
-        tuner = Tuner(base, list(builtin_moves(language).values()), examples)
-        args.out.mkdir(parents=True, exist_ok=True)
-        checkpoint = args.out / f"{language}.checkpoint"
-        tune(tuner, examples, args.epochs or EPOCHS[language], checkpoint)
-        calibrate(tuner, held_out)
-        export(tuner, base, args.out / language)
+    args.out.mkdir(parents=True, exist_ok=True)
+    for language, part in product(args.languages, args.parts):
+        checkpoint = args.out / f"{language}-{part}.checkpoint"
+        if part == "reader":
+            tune_reader(language, args, checkpoint)
+        else:
+            _LATER_HEADS[part](load_reader(language, shipped=args.out), checkpoint, args.out / language)
         checkpoint.unlink()
 
 

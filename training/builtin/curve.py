@@ -14,12 +14,10 @@ from statistics import fmean
 
 from matplotlib.figure import Figure
 
-from rasa_s2stemp.config import ReplySettings
 from rasa_s2stemp.models.base_model import SHIPPED
 from rasa_s2stemp.models.reader import HEADS, load_reader
-from rasa_s2stemp.reply.choose import Chooser
-from rasa_s2stemp.reply.screen import Screen
 from training.builtin.real import news
+from training.builtin.rounds import Unscreened
 from training.builtin.verdicts import Verdicts
 
 SIZES = (625, 2500, 10_000)
@@ -27,8 +25,8 @@ _MESSAGES, _ANSWERED = 300, 0.75
 
 
 def sensible(reader: Path, messages: list[str], verdicts: Verdicts) -> float:
-    chooser = Chooser("question", ReplySettings(threshold=0), Screen(load_reader("en", shipped=reader), "en"))
-    replies = sorted(((chooser.reply(m), m) for m in messages), key=lambda pair: -(pair[0].score or 0))
+    style = Unscreened("question", load_reader("en", shipped=reader))
+    replies = sorted(((style.best(m), m) for m in messages), key=lambda pair: -(pair[0].score or 0))
     rated = [
         verdicts.reaches(1, message, reply.text)
         for reply, message in replies[: int(_ANSWERED * len(replies))]
@@ -46,14 +44,11 @@ def main() -> None:
     for size in SIZES:
         if not (args.work / str(size) / "en" / HEADS).exists():
             tuning = [
-                "--languages",
-                "en",
-                "--epochs",
-                "3",
-                "--messages",
-                str(size),
-                "--out",
-                args.work / str(size),
+                "--languages=en",
+                "--parts=reader",
+                "--epochs=3",
+                f"--messages={size}",
+                f"--out={args.work / str(size)}",
             ]
             subprocess.run([sys.executable, "-m", "training.builtin", *tuning], check=True)
     messages = [each.message for each in news(args.data, "valid") if not each.grave][:_MESSAGES]

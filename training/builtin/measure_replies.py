@@ -14,8 +14,6 @@ from statistics import fmean
 
 from rasa_s2stemp import Reply, Responder
 from rasa_s2stemp.evaluation.scoring import paired_difference
-from rasa_s2stemp.models.moves import builtin_moves
-
 from training.builtin.real import banking, everyday_chinese, news
 from training.builtin.verdicts import Verdicts
 
@@ -39,16 +37,8 @@ def row(name: str, messages: Sequence[str], replies: Sequence[str | None], verdi
     return f"| {' | '.join(cells)} |"
 
 
-def variety(replies: Sequence[Reply], language: str) -> str:
-    used = Counter(
-        next(
-            each
-            for each in builtin_moves(language)[reply.move].wordings
-            if worded(each, reply.filler) == reply.text
-        )
-        for reply in replies
-        if reply.move
-    )
+def variety(replies: Sequence[Reply]) -> str:
+    used = Counter(reply.wording for reply in replies if reply.text)
     [(commonest, count)], distinct = used.most_common(1), {reply.text for reply in replies if reply.text}
     return f"Distinct: {len(distinct) / used.total():.0%}. Commonest: {count / used.total():.1%}, {commonest}"
 
@@ -80,7 +70,7 @@ def measure(style: str, args: argparse.Namespace, responder: Responder, verdicts
             verdicts,
         )
     )
-    print(variety(replies, args.language))
+    print(variety(replies))
     sensible = {
         name: list(map(verdicts.reaches, [1] * len(kept), messages, each)) for name, each in systems.items()
     }

@@ -8,15 +8,22 @@ The second writes rated/LANGUAGE/NAME.tsv, which the next tuning learns from.
 
 import argparse
 import json
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 from rasa_s2stemp.config import BUILTIN_STYLES, LANGUAGES, ReplySettings
 from rasa_s2stemp.models.base_model import SHIPPED
-from rasa_s2stemp.models.reader import load_reader
-from rasa_s2stemp.reply.choose import Chooser
-from rasa_s2stemp.reply.result import Candidate
+from rasa_s2stemp.models.reader import Reader, load_reader
+from rasa_s2stemp.reply.choose import Repertoire
+from rasa_s2stemp.reply.guard import BlockList, Guards
+from rasa_s2stemp.reply.overrides import NO_OVERRIDES
+from rasa_s2stemp.reply.result import Candidate, Reply
 from rasa_s2stemp.reply.screen import Screen
+from rasa_s2stemp.reply.style import Style
+from rasa_s2stemp.reply.word import builtin_wordings
+from rasa_s2stemp.store.manifest import Manifest
+from rasa_s2stemp.store.table import Table
 from rasa_s2stemp.text.pieces import words_of
 from training.builtin.data import FOLDER, load_examples, read_table
 from training.builtin.sheets import read_sheets, write_sheets
@@ -24,9 +31,26 @@ from training.builtin.sheets import read_sheets, write_sheets
 _MOOD = {"positive": ("good", "plain"), "sympathy": ("bad",)}
 
 
-def first_choices(chooser: Chooser, message: str, count: int, random: Random) -> list[Candidate]:
+class Unscreened(Style):
+    """A built-in style that gives its best reply to any message."""
+
+    def __init__(self, check: str, reader: Reader) -> None:
+        manifest = Manifest(check, reader.language, check, ReplySettings(("builtin",), threshold=0))
+        super().__init__(
+            manifest,
+            Screen(reader),
+            Table((), []),
+            [Repertoire(reader, builtin_wordings(check, reader.language))],
+        )
+
+    def best(self, message: str) -> Reply:
+        guards = Guards(message, "good", self.language, (), BlockList(()), NO_OVERRIDES)
+        return self._answer(message, replace(self.screen.judge(message), kind="good"), guards, "")
+
+
+def first_choices(style: Unscreened, message: str, count: int, random: Random) -> list[Candidate]:
     """The best, the best with a filler, and one more by chance, so that no move goes untried."""
-    scored = [each for each in chooser.reply(message).candidates if each.score is not None]
+    scored = [each for each in style.best(message).candidates if each.score is not None]
     scored.sort(key=lambda each: -(each.score or 0))
     rest = scored[count:]
     filled = [each for each in rest if each.filler][: count - 1]
@@ -34,18 +58,18 @@ def first_choices(chooser: Chooser, message: str, count: int, random: Random) ->
 
 
 def sheets(folder: Path, files: list[Path], reader: Path, language: str) -> None:
-    screen, random = Screen(load_reader(language, shipped=reader), language), Random(0)
-    choosers = {style: Chooser(style, ReplySettings(), screen) for style in BUILTIN_STYLES}
+    styles = {check: Unscreened(check, load_reader(language, shipped=reader)) for check in BUILTIN_STYLES}
+    screen, random = styles["question"].screen, Random(0)
     rated = {tuple(example.words): example.ratings for example in load_examples(language)}
     chosen: dict[str, dict[str, tuple[str | None, str | None]]] = {}
     for row in (row for file in files for row in read_table(file)):
         message = row["message"]
         if row["kind"] in ("grave", "off") or row["moves"]:
             continue
-        found = first_choices(choosers["question"], message, 3, random)
+        found = first_choices(styles["question"], message, 3, random)
         for style, kinds in _MOOD.items():
             if sum(screen.judge(message).chances[kind] for kind in kinds) > 0.2:
-                found += first_choices(choosers[style], message, 2, random)
+                found += first_choices(styles[style], message, 2, random)
         known = {move for move, _, _ in rated[tuple(words_of(message))]}
         chosen[message] = {each.text: (each.move, each.filler) for each in found if each.move not in known}
     write_sheets(folder, {message: list(replies) for message, replies in chosen.items()})

@@ -1,0 +1,1 @@
+"""Model-written corpora in distinct voices, and the measurement of styles trained on them."""
