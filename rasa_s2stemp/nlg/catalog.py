@@ -79,6 +79,8 @@ class Catalog:
             return self.newest
         if model_id not in self._by_id and model_id not in self._absent_ids:
             asked_at = time.monotonic()
+            if self._mirror:
+                self._mirror.poller.woken.set()
             await self._wait(lambda: model_id in self._by_id or self._scanned_at > asked_at, deadline)
             if model_id not in self._by_id and self._scanned_at > asked_at:
                 self._absent_ids.append(model_id)

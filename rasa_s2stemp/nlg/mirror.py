@@ -38,15 +38,15 @@ class Mirror:
         self.problem: str | None = None
         self._etags: dict[str, str | None] = {}
         self._pulled = threading.Event()
-        self._poller = Poller("Fetching models", self._pull, PULL_SECONDS)
+        self.poller = Poller("Fetching models", self._pull, PULL_SECONDS)
 
     def start(self) -> None:
         """Returns after the first attempt, as Rasa does."""
-        self._poller.start()
+        self.poller.start()
         self._pulled.wait()
 
     def close(self) -> None:
-        self._poller.close()
+        self.poller.close()
         self._temporary.cleanup()
 
     def _pull(self) -> None:

@@ -72,6 +72,13 @@ def test_a_model_server_is_followed_and_each_archive_is_fetched_once(start, serv
     assert client.health()["status"] == "ok"
 
 
+def test_an_archive_is_fetched_as_soon_as_rasa_names_it(start, server, archive, monkeypatch):
+    monkeypatch.setattr(mirror, "PULL_SECONDS", 600)
+    client = start(server.url)
+    server.body = archive("new")
+    eventually(lambda: name(client, "new") == "new")
+
+
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [({"status": 401}, "answered 401"), ({"cut": 50}, "cut short"), ({"etags": False}, "no ETag")],
