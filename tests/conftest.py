@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -44,3 +45,24 @@ def builtin():
     from rasa_s2stemp import Responder
 
     return Responder.load("builtin")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("Chromium is not on PATH.")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """As wide as a phone. An error in its script fails the test."""
+    errors = []
+    with browser.new_context(viewport={"width": 360, "height": 700}) as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+    assert not errors

@@ -12,8 +12,9 @@ CHAIN = ["errors", "config", "text", "corpus", "models", "store", "reply", "eval
 ALLOWED = {layer: set(CHAIN[: index + 1]) for index, layer in enumerate(CHAIN)}
 ALLOWED["nlg"] = ALLOWED["reply"] | {"nlg"}
 ALLOWED["authoring"] = ALLOWED["reply"] | {"authoring"}
+ALLOWED["review"] = ALLOWED["evaluation"] | {"nlg", "authoring", "review"}
 ALLOWED["plugin"] = {*CHAIN, "nlg", "plugin"}
-ALLOWED["cli"] = {*CHAIN, "nlg", "authoring", "cli"}
+ALLOWED["cli"] = {*CHAIN, "nlg", "authoring", "review", "cli"}
 
 
 def imports(path):

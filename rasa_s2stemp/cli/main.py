@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from rasa_s2stemp import __version__
-from rasa_s2stemp.cli import check, evaluate, generate, harvest, init, serve, templates, train
+from rasa_s2stemp.cli import check, evaluate, generate, harvest, init, review, serve, templates, train
 from rasa_s2stemp.cli.terminal import say
 from rasa_s2stemp.errors import S2STempError
 
@@ -18,6 +18,7 @@ _COMMANDS = {
     "train": (train, "train a style without Rasa"),
     "generate": (generate, "reply to a message, or to each line of standard input"),
     "serve": (serve, "answer Rasa's NLG requests"),
+    "review": (review, "read and correct a bot's replies, in a local web page"),
     "evaluate": (evaluate, "score a style on test pairs"),
     "templates": (templates, "show the templates that a style learned"),
 }

@@ -1,0 +1,60 @@
+"""The playground's routes: a message, the response that a user would get, and what each style makes of it."""
+
+import asyncio
+import uuid
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict
+from json import dumps
+from typing import Any
+
+from msgspec import Struct
+from sanic import HTTPResponse, Request, Sanic, json
+
+from rasa_s2stemp.nlg.pages import page
+from rasa_s2stemp.nlg.protocol import Message, NLGRequest, Tracker, decode
+from rasa_s2stemp.nlg.service import Service
+from rasa_s2stemp.reply.overrides import NO_OVERRIDES
+
+
+class Try(Struct):
+    message: str
+    response: str = ""
+
+
+def add_playground(app: Sanic, service: Service, body_of: Callable[[Request], Awaitable[bytearray]]) -> None:
+    one_at_a_time = asyncio.Lock()  # Rasa's requests need the cores more.
+
+    @app.get("/")
+    async def playground(request: Request) -> HTTPResponse:
+        return page("rasa_s2stemp.nlg.pages", "playground")
+
+    @app.get("/playground")
+    async def responses(request: Request) -> HTTPResponse:
+        known = service.catalog.serving.responses
+        styled = {
+            name for name in known if any("s2stemp" in str(each.get("metadata")) for each in known[name])
+        }
+        return json({"styled": sorted(styled), "others": sorted(known.keys() - styled)})
+
+    @app.post("/playground", stream=True)
+    async def answer(request: Request) -> HTTPResponse:
+        asked = decode(await body_of(request), Try)
+        tracker = Tracker(sender_id=uuid.uuid4().hex, latest_message=Message(asked.message))
+        async with one_at_a_time:
+            sent = (
+                await service.respond(NLGRequest(asked.response, tracker=tracker)) if asked.response else None
+            )
+            styles = await asyncio.to_thread(_replies, service, asked.message)
+        return json({"sent": sent or None, "styles": styles}, dumps=dumps, default=str)
+
+
+def _replies(service: Service, message: str) -> list[dict[str, Any]]:
+    loaded, overrides = service.catalog.serving.styles, service.overrides.by_style or {}
+    styles = map(loaded.responder.style, loaded.names) if loaded and loaded.responder else ()
+    return [
+        {
+            "style": each.name,
+            **asdict(each.reply(message, (), (), "", overrides.get(each.name, NO_OVERRIDES))),
+        }
+        for each in styles
+    ]

@@ -1,0 +1,1 @@
+"""``s2stemp review``: reading what the styles said, and correcting it."""

@@ -1,0 +1,86 @@
+"""What the styles made of each message: as Rasa recorded it, or replayed through a model."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from rasa_s2stemp.corpus.conversations import Conversation, Event
+from rasa_s2stemp.nlg.turn import RECENT_MESSAGES, asks
+from rasa_s2stemp.reply.overrides import NO_OVERRIDES, Overrides
+from rasa_s2stemp.reply.reasons import Reason
+from rasa_s2stemp.reply.responder import Responder
+from rasa_s2stemp.reply.result import declined
+
+
+class Exchange(NamedTuple):
+    conversation: Conversation
+    position: int  # of the bot's message among the events, or of the user's if the bot sent none
+    message: str
+    style: str
+    response: str
+    reply: str  # the sentence, whether or not it went out
+    move: str
+    reason: str
+    score: float | None
+    whole: bool = False  # Release 0.1.0 didn't record the sentence, so ``reply`` is the whole response.
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """What a mark goes by."""
+        return self.style, self.message, self.reply
+
+
+def recorded(conversation: Conversation) -> Iterator[Exchange]:
+    message = ""
+    for position, event in enumerate(conversation.events):
+        if event.kind in ("user", "session_started"):
+            message = event.text
+        elif style := _text(event.result, "style"):
+            reply, move, reason = (_text(event.result, key) for key in ("text", "move", "reason"))
+            whole = not reply and not reason
+            score = event.result.get("score")
+            score = score if isinstance(score, int | float) and 0 <= score <= 1 else None
+            reply = event.text if whole else reply
+            yield Exchange(
+                conversation, position, message, style, event.name, reply, move, reason, score, whole
+            )
+
+
+def replayed(
+    conversation: Conversation, responder: Responder, overrides: Mapping[str, Overrides]
+) -> Iterator[Exchange]:
+    """Each style's answer to each message, as if the last response of the turn had asked for it."""
+    events, recent, history = conversation.events, list[str](), list[str]()
+    starts = [n for n, event in enumerate(events) if event.kind in ("user", "session_started")]
+    for start, end in pairwise([*starts, len(events)]):
+        if events[start].kind == "session_started":
+            history = []
+            continue
+        said = [n for n in range(start, end) if events[n].kind == "bot" and events[n].text]
+        texts = [authored(events[n]) for n in said]
+        recent = [*reversed(texts), *recent][:RECENT_MESSAGES]
+        message, position = events[start].text, max([start, *said])
+        for style in map(responder.style, responder.styles):
+            if style.check == "question" and events[position].in_form:
+                reply = declined(Reason.FORM_ACTIVE)
+            elif style.check == "question" and any(map(asks, texts)):
+                reply = declined(Reason.AUTHORED_QUESTION if asks(texts[-1]) else Reason.ALREADY_ASKED)
+            else:
+                own = overrides.get(style.name, NO_OVERRIDES)
+                reply = style.reply(message, recent, history, "".join(texts[-1:]), own)
+            if reply.reason == Reason.LOW_SCORE:  # Marks on these show whether the threshold could be lower.
+                reply = replace(reply, text=reply.candidates[0].text, move=reply.candidates[0].move)
+            outcome = (reply.text or "", reply.move or "", str(reply.reason or ""), reply.score)
+            yield Exchange(conversation, position, message, style.name, events[position].name, *outcome)
+        history.append(message)
+
+
+def authored(event: Event) -> str:
+    """A bot's message without the sentence that was added to it."""
+    added = "" if event.result.get("reason") else _text(event.result, "text")
+    return event.text.replace(added, "", 1).strip()
+
+
+def _text(result: Mapping[str, Any], key: str) -> str:
+    return value if isinstance(value := result.get(key), str) else ""
