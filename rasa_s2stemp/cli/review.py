@@ -77,11 +77,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _read(source: str) -> list[Conversation]:
-    from rasa_s2stemp.authoring.bot import Bot
+    from rasa_s2stemp.authoring.project import Project
+    from rasa_s2stemp.corpus.documents import read_documents
 
     path = Path(source)
     if os.path.isdir(source) or path.suffix.lower() in (".yml", ".yaml"):  # noqa: PTH112
-        examples = Bot.read(path, path).examples
+        examples = Project({}, read_documents(path)).examples
         if not any(examples.values()):
             raise DataError(f"{path} has no NLU examples. To read conversations, name their files.")
         said = Event("user", 0, "", "", False, False, {})
@@ -92,4 +93,6 @@ def _read(source: str) -> list[Conversation]:
         raise DataError(
             "There is no data folder here. Run this in a bot's folder, or name its conversations."
         )
-    return read_conversations(source)
+    if not (conversations := read_conversations(source)):
+        raise DataError(f"{'The database' if '://' in source else source} has no conversations yet.")
+    return conversations

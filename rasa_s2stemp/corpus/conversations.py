@@ -1,6 +1,7 @@
 """Stored conversations: Rasa's tracker JSON, an event broker's JSON Lines, or an SQL tracker store."""
 
 import json
+import math
 import re
 import sqlite3
 from collections import defaultdict
@@ -79,9 +80,8 @@ def _append(event: object, events: list[Event]) -> None:
     text = _get(event, "value" if kind == "slot" else "text", str) or ""
     buttons = bool(_get(_get(event, "data", dict), "buttons", list))
     result = (kind == "bot" and _get(metadata, "s2stemp_result", dict)) or {}
-    events.append(
-        Event(kind, _get(event, "timestamp", int | float) or 0, text, name, in_form, buttons, result)
-    )
+    time = _get(event, "timestamp", int | float) or 0
+    events.append(Event(kind, time if abs(time) < math.inf else 0, text, name, in_form, buttons, result))
 
 
 def _get(record: object, key: str, kind: Any) -> Any:
@@ -125,7 +125,7 @@ def _sqlite_rows(file: Path) -> Iterator[Any]:
 def _server_rows(url: str) -> Iterator[Any]:
     """Messages leave out the URL, which may hold a password."""
     try:
-        import sqlalchemy
+        import sqlalchemy  # type: ignore[import-untyped, unused-ignore]
     except ImportError:
         raise DataError("Reading a database by its URL needs SQLAlchemy, which comes with Rasa.") from None
     try:

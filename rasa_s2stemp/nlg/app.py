@@ -2,11 +2,8 @@
 
 import json
 import time
-from dataclasses import asdict
-from importlib.resources import files
 from typing import Any
 
-from msgspec import Struct
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sanic import HTTPResponse, Request, Sanic
 from sanic.exceptions import PayloadTooLarge, SanicException
@@ -14,6 +11,7 @@ from sanic.exceptions import PayloadTooLarge, SanicException
 from rasa_s2stemp.nlg.auth import is_authorised
 from rasa_s2stemp.nlg.logs import log_failure
 from rasa_s2stemp.nlg.metrics import Metrics
+from rasa_s2stemp.nlg.playground import add_playground
 from rasa_s2stemp.nlg.protocol import NLGRequest, RequestError, decode
 from rasa_s2stemp.nlg.service import Service
 
@@ -21,11 +19,6 @@ MAX_BODY_BYTES = 64 * 2**20
 LOADING = "The styles are still loading. Until then, responses go out as authored."
 ROUTES = ("/", "/nlg", "/health", "/ready", "/metrics", "/playground")
 
-_PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
-    "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-    "Referrer-Policy": "no-referrer",
-}
 # Sanic's own messages quote the request.
 _HTTP_ERRORS = {
     404: "There is no such route. Rasa's url must end in /nlg.",
@@ -35,17 +28,11 @@ _HTTP_ERRORS = {
 }
 
 
-class Preview(Struct):
-    message: str
-    style: str
-
-
 def create_app(service: Service, token: str | None = None) -> Sanic:
     app = Sanic("s2stemp", env_prefix=None, configure_logging=False)
     # Idle connections outlast a balancer's, so that it never reuses one that we are closing.
     app.config.update(ACCESS_LOG=False, AUTO_EXTEND=False, KEEP_ALIVE_TIMEOUT=120, MOTD=False)
     metrics = Metrics(lambda: bool(_health(service)["problems"]))
-    page = files(__package__).joinpath("playground.html").read_bytes()
 
     @app.on_request
     async def authenticate(request: Request) -> HTTPResponse | None:
@@ -72,7 +59,7 @@ def create_app(service: Service, token: str | None = None) -> Sanic:
         log_failure("A request", error)
         return _json({"error": "The server failed. Its log says where."}, 500)
 
-    # These routes stream so that a body is kept only after its sender is authenticated.
+    # This route streams so that a body is kept only after its sender is authenticated.
     @app.post("/nlg", stream=True)
     async def nlg(request: Request) -> HTTPResponse:
         body = await _body(request)
@@ -80,11 +67,6 @@ def create_app(service: Service, token: str | None = None) -> Sanic:
         reply = await service.respond(decode(body, NLGRequest))
         metrics.count_reply(reply, time.monotonic() - started)
         return _json(reply or {})
-
-    @app.post("/playground", stream=True)
-    async def preview(request: Request) -> HTTPResponse:
-        asked = decode(await _body(request), Preview)
-        return _json(asdict(await service.preview(asked.message, asked.style)))
 
     @app.route("/health", methods=["GET", "HEAD"], ignore_body=True)
     async def health(request: Request) -> HTTPResponse:
@@ -99,10 +81,7 @@ def create_app(service: Service, token: str | None = None) -> Sanic:
     async def prometheus(request: Request) -> HTTPResponse:
         return HTTPResponse(generate_latest(metrics.registry), content_type=CONTENT_TYPE_LATEST)
 
-    @app.get("/")
-    async def playground(request: Request) -> HTTPResponse:
-        return HTTPResponse(page, headers=_PAGE_HEADERS, content_type="text/html; charset=utf-8")
-
+    add_playground(app, service, _body)
     return app
 
 

@@ -7,11 +7,11 @@ from dataclasses import asdict
 from json import dumps
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, convert
 from sanic import HTTPResponse, Request, Sanic, json
 
 from rasa_s2stemp.nlg.pages import page
-from rasa_s2stemp.nlg.protocol import Message, NLGRequest, Tracker, decode
+from rasa_s2stemp.nlg.protocol import NLGRequest, decode
 from rasa_s2stemp.nlg.service import Service
 from rasa_s2stemp.reply.overrides import NO_OVERRIDES
 
@@ -39,11 +39,10 @@ def add_playground(app: Sanic, service: Service, body_of: Callable[[Request], Aw
     @app.post("/playground", stream=True)
     async def answer(request: Request) -> HTTPResponse:
         asked = decode(await body_of(request), Try)
-        tracker = Tracker(sender_id=uuid.uuid4().hex, latest_message=Message(asked.message))
+        tracker = {"sender_id": uuid.uuid4().hex, "latest_message": {"text": asked.message}}
+        as_rasa = convert({"response": asked.response, "tracker": tracker}, NLGRequest)
         async with one_at_a_time:
-            sent = (
-                await service.respond(NLGRequest(asked.response, tracker=tracker)) if asked.response else None
-            )
+            sent = await service.respond(as_rasa) if asked.response else None
             styles = await asyncio.to_thread(_replies, service, asked.message)
         return json({"sent": sent or None, "styles": styles}, dumps=dumps, default=str)
 

@@ -116,15 +116,6 @@ class Service:
                 return {**reply, RESULT_KEY: outcomes[-1]}
         return {**reply, RESULT_KEY: outcomes[0]}
 
-    async def preview(self, message: str, style: str) -> Reply:
-        """A style's reply to a message, outside any conversation."""
-        deadline = time.monotonic() + self._seconds
-        try:
-            responder = await self._responder(self.catalog.serving, style, deadline)
-            return await self._run(partial(responder.style(style).reply, message), deadline)
-        except Exception as error:
-            return declined(_reason(error))
-
     def _check_applies(
         self, request: NLGRequest, variation: Variation, options: Options, chosen: bool
     ) -> None:

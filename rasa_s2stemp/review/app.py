@@ -2,8 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable
-from typing import Any
 
 import msgspec
 from sanic import HTTPResponse, Request, Sanic
@@ -21,11 +19,6 @@ _THIS_MACHINE = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?", re.IGNOR
 def create_app(review: Review, token: str | None = None) -> Sanic:
     app = Sanic("s2stemp-review", env_prefix=None, configure_logging=False)
     app.config.update(ACCESS_LOG=False, AUTO_EXTEND=False, MOTD=False, REQUEST_MAX_SIZE=2**20)
-    views: dict[str, Callable[[Query], Any]] = {
-        view.__name__: view
-        for view in (review.status, review.facets, review.replies, review.wordings)
-        + (review.corrections, review.figures, review.export)
-    }
 
     @app.on_request
     async def guard(request: Request) -> HTTPResponse | None:
@@ -55,9 +48,9 @@ def create_app(review: Review, token: str | None = None) -> Sanic:
     async def index(request: Request) -> HTTPResponse:
         return page(__package__, "review")
 
-    @app.get(f"/<name:{'|'.join(views)}>")
+    @app.get("/<name:status|facets|replies|wordings|corrections|figures|export>")
     async def view(request: Request, name: str) -> HTTPResponse:
-        return _json(views[name](msgspec.convert(dict(request.query_args), Query, strict=False)))
+        return _json(getattr(review, name)(msgspec.convert(dict(request.query_args), Query, strict=False)))
 
     @app.post("/edit")
     async def edit(request: Request) -> HTTPResponse:

@@ -30,6 +30,11 @@ class Exchange(NamedTuple):
         """What a mark goes by."""
         return self.style, self.message, self.reply
 
+    @property
+    def answered(self) -> bool:
+        """Whether the style stands by the sentence. A replay also keeps those under the threshold."""
+        return bool(self.reply) and self.reason != Reason.LOW_SCORE
+
 
 def recorded(conversation: Conversation) -> Iterator[Exchange]:
     message = ""

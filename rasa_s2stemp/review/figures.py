@@ -29,11 +29,11 @@ def thresholds(exchanges: Iterable[Exchange], marks: Mapping[Key, Mark]) -> list
     asked = [each for each in exchanges if each.reason != Reason.RATE]
     scores = sorted(each.score for each in asked if each.score is not None)
     marked = {each.key: each.score for each in asked if each.score is not None and each.key in marks}
-    covered, rows = min(marked.values(), default=math.inf) - _STEP / 100, []
+    covered, rows = round(min(marked.values(), default=2) * 100, 6) // _STEP * _STEP / 100, []
     for threshold in (hundredths / 100 for hundredths in range(0, 100, _STEP)):
         if (below := bisect_left(scores, threshold)) < len(scores) and scores[0] < threshold + _STEP / 100:
             good = [marks[key].verdict == "good" for key, score in marked.items() if score >= threshold]
-            sensible = share(sum(good), len(good)) if scores[below] > covered else None
+            sensible = share(sum(good), len(good)) if scores[below] >= covered else None
             answered = share(len(scores) - below, len(asked))
             rows.append({"threshold": threshold, "answered": answered, "sensible": sensible})
     return rows

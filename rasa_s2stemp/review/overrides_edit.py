@@ -62,7 +62,9 @@ def set_item(file: Path, style: str, key: str, subject: str, item: Item | None) 
     except OSError as error:
         raise DataError(f"Can't write {file}: {error.strerror}. Nothing was changed.") from None
     except (DataError, LookupError, ValueError, YAMLError):
-        raise DataError(f"{file} can't be edited safely in its layout or encoding. Change it by hand.") from None
+        raise DataError(
+            f"{file} can't be edited safely in its layout or encoding. Change it by hand."
+        ) from None
     finally:
         if draft.exists():
             draft.unlink()

@@ -169,7 +169,7 @@ function conversation(row) {
   const fate = row.reason ? meaning(row.reason) : server.replayed ? "Replayed: no user got this sentence."
     : row.whole && "Release 0.1.0 didn't record which sentence it added.";
   const when = row.time > 0 && new Date(row.time * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  return [h("div.chat", {}, bubbles), h("p.faint", {}, present([fate, row.conversation, when]).join(" · "))];
+  return [h("div.chat", {}, bubbles), h("p.faint", {}, present([row.conversation, when, fate]).join(" · "))];
 }
 
 function replyContent(row, current) {
@@ -177,7 +177,8 @@ function replyContent(row, current) {
   return [
     h("div.line.spread", {},
       h("div", {}, h("p.faint", { dir: "auto" }, row.message.length > 200 ? row.message.slice(0, 200) + "…" : row.message),
-        row.reply ? h(`p.sentence${banned ? ".banned" : ""}`, {}, row.reply) : h("p", {}, meaning(row.reason)),
+        !row.reply || row.reason === "low_score" ? h("p", {}, `Nothing added. ${meaning(row.reason)}`, row.reply && ` The best was “${row.reply}”`)
+          : h(`p.sentence${banned ? ".banned" : ""}`, {}, row.reply),
         row.pin && h("p", {}, tag("pinned", "accent"), " ", row.pin)),
       h("p.line", {}, tag(row.mark, row.mark), banTags(row), row.reply && tag(words(row.reason)), tag(row.style, "accent"),
         tag(row.response), tag(words(row.move)), scoreTag(row.score))),
@@ -232,7 +233,7 @@ function abTest({ response, authored, styled, gain }) {
   const verdict = gain.low > 0 ? "More users went on talking when styled."
     : gain.high < 0 ? "Fewer users went on talking when styled." : "No clear difference so far.";
   return h("div.card.stack.test", {}, h("h3", {}, response || "Responses without a name"),
-    table(["Arm", "Went on talking"], [["As authored", measure(authored)], ["Styled", measure(styled)]]),
+    table(["Arm", "Went on talking"], [["Authored", measure(authored)], ["Styled", measure(styled)]]),
     h("p", {}, `${verdict} `, h("span.faint", {}, `${points(gain.share)} points (${points(gain.low)} to ${points(gain.high)})`)));
 }
 
@@ -251,14 +252,14 @@ function drawFigures() {
   const button = (label, kind, name) => h("button", { onclick: () => queued(() => download(kind, name)) }, label);
   return [
     h("h2", {}, "Answered against sensible"),
-    h("p.faint", {}, "The share of messages that would get a sentence, and the share of those that you marked good, with its 95% interval."),
+    h("p.faint", {}, "The share of messages that would get a sentence, and the share of your marks on those that say good, with its 95% interval."),
     lines.length ? h("div.card", { id: "thresholds" }, table(["Threshold", "Answered", "Sensible"], lines)) : h("p.card.empty", {}, "No reply of this style has a score."),
     h("h2", {}, "A/B tests"),
     data.tests.length ? h("div.columns", {}, data.tests.map(abTest))
       : h("p.card.empty", {}, "None in these conversations. To run one, give a response “rate: 0.5” and “per: conversation”."),
     h("h2", {}, "Export your marks"),
     h("p.line", {}, button(`Good replies of ${style}, as pairs`, "pairs", `${style}_pairs.tsv`), button("All marks, as test cases", "cases", "cases.tsv")),
-    h("p.faint", {}, "Numbers and addresses are recognised as personal data. Names are not, so read a file before you share it."),
+    h("p.faint", {}, "Marks with personal data, such as a phone number or an address, are left out. Names aren't recognised, so read a file before you share it."),
   ];
 }
 

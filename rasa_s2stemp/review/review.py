@@ -18,8 +18,8 @@ from rasa_s2stemp.reply.overrides import NO_OVERRIDES, Overrides, key_of
 from rasa_s2stemp.reply.overrides_file import read_overrides
 from rasa_s2stemp.reply.responder import Responder
 from rasa_s2stemp.review import figures
-from rasa_s2stemp.review.exchanges import Exchange, authored, recorded, replayed
-from rasa_s2stemp.review.marks import Mark, Marks
+from rasa_s2stemp.review.exchanges import authored, recorded, replayed
+from rasa_s2stemp.review.marks import Key, Mark, Marks
 from rasa_s2stemp.review.overrides_edit import read_items, set_item
 from rasa_s2stemp.text.personal import has_personal_data
 
@@ -58,9 +58,7 @@ class Review:
         marks: Marks,
         replay: bool,
     ) -> None:
-        self._conversations = sorted(
-            conversations, key=lambda each: -max((e.time for e in each.events), default=0)
-        )
+        self._conversations = sorted(conversations, key=_last_time, reverse=True)
         self._recorded = [exchange for each in self._conversations for exchange in recorded(each)]
         self._responder, self._file, self._marks = responder, overrides, marks
         self._wordings = {name: responder.style(name).wordings() for name in responder.styles}
@@ -69,7 +67,7 @@ class Review:
         self.waiting = len(conversations) if self._replays else 0
 
     def replay(self, is_stopped: Callable[[], bool]) -> None:
-        """Replay the conversations that are waiting, the newest first. It is meant for a thread of its own."""
+        """Replay the conversations that are waiting, the newest first, in a thread of its own."""
         overrides = self._overrides()[0]
         while self.waiting:
             for exchange in replayed(self._conversations[-self.waiting], self._responder, overrides):
@@ -79,16 +77,13 @@ class Review:
             self.waiting -= 1
 
     def status(self, _: Query) -> dict[str, Any]:
-        progress = {
-            "conversations": len(self._conversations),
-            "replayed": self._replays,
-            "waiting": self.waiting,
-        }
         return {
             "problem": self._overrides()[1],
             "file": self._file,
             "styles": self._responder.styles,
-            **progress,
+            "conversations": len(self._conversations),
+            "replayed": self._replays,
+            "waiting": self.waiting,
         }
 
     def facets(self, _: Query) -> dict[str, list[str]]:
@@ -100,32 +95,23 @@ class Review:
         for name in _FACETS:
             if wanted := getattr(query, name):
                 found = [(n, each) for n, each in found if getattr(each, name) == wanted]
-        if query.show != "all":
-            found = [(n, each) for n, each in found if each.reply]
+        if query.show in ("sentences", "unmarked"):
+            found = [(n, each) for n, each in found if (each.reply if query.reason else each.answered)]
         if query.show not in ("all", "sentences"):
             found = [(n, e) for n, e in found if marks.get(e.key, ["unmarked"])[0] == query.show]
         if (query.low, query.high) != (0, 1):
             found = [(n, e) for n, e in found if e.score is not None and query.low <= e.score <= query.high]
         if search:
-            found = [
-                (n, e) for n, e in found if search in f"{e.message} {e.reply} {e.conversation[0]}".casefold()
-            ]
+            found = [(n, e) for n, e in found if search in f"{e.message} {e.reply}".casefold()]
         first = bisect_left(found, query.start, key=lambda pair: pair[0])
         first = first if first < len(found) else max(len(found) - PAGE, 0)
-        rows = [
-            {
-                "number": n,
-                "mark": marks.get(e.key, [""])[0],
-                **self._row(e, overrides.get(e.style, NO_OVERRIDES)),
-            }
-            for n, e in found[first : first + PAGE]
-        ]
+        rows = [self._row(number, marks, overrides) for number, _ in found[first : first + PAGE]]
         previous = found[max(first - PAGE, 0)][0] if first else None
         return {"rows": rows, "first": first, "total": len(found), "previous": previous}
 
     def wordings(self, query: Query) -> list[dict[str, Any]]:
         overrides = self._overrides()[0].get(query.style, NO_OVERRIDES)
-        uses = Counter(each.move for each in self._exchanges if each.style == query.style and each.reply)
+        uses = Counter(each.move for each in self._exchanges if each.style == query.style and each.answered)
         return [
             {**asdict(each), "uses": uses[each.move], **_bans(overrides, each.move, each.text)}
             for each in self._wordings.get(query.style, ())
@@ -138,9 +124,8 @@ class Review:
         ]
 
     def figures(self, query: Query) -> dict[str, Any]:
-        rows = figures.thresholds(
-            (each for each in self._exchanges if each.style == query.style), self._marks.all()
-        )
+        of_style = (each for each in self._exchanges if each.style == query.style)
+        rows = figures.thresholds(of_style, self._marks.all())
         return {"thresholds": rows, "tests": figures.ab_tests(self._recorded)}
 
     def export(self, query: Query) -> dict[str, Any]:
@@ -193,30 +178,32 @@ class Review:
         except DataError as error:
             return {}, str(error)
 
-    def _row(self, exchange: Exchange, overrides: Overrides) -> dict[str, Any]:
+    def _row(self, number: int, marks: dict[Key, Mark], by_style: dict[str, Overrides]) -> dict[str, Any]:
+        exchange = self._exchanges[number]
         events, position = exchange.conversation.events, exchange.position
+        overrides, start = by_style.get(exchange.style, NO_OVERRIDES), max(position - _EVENTS_AROUND, 0)
         context = [
-            {
-                "who": event.kind,
-                "text": authored(event) if self._replays else event.text,
-                "here": n == position,
-            }
-            for n, event in enumerate(events[: position + _EVENTS_AROUND])
-            if n >= position - _EVENTS_AROUND
-            and event.kind in ("user", "bot")
-            and (event.text or n == position)
+            {"who": said.kind, "text": authored(said) if self._replays else said.text, "here": n == position}
+            for n, said in enumerate(events[start : position + _EVENTS_AROUND], start)
+            if n == position or (said.kind in ("user", "bot") and said.text)
         ]
         shapes = (each.text for each in self._wordings.get(exchange.style, ()) if each.move == exchange.move)
         wording = next((shape for shape in shapes if _fits(shape, exchange.reply)), exchange.reply)
         return {
             **exchange._asdict(),
             **_bans(overrides, exchange.move, wording),
+            "number": number,
+            "mark": marks.get(exchange.key, [""])[0],
             "conversation": exchange.conversation.sender_id,
             "time": events[position].time,
             "context": context,
             "wording": wording,
             "pin": overrides.pins.get(key_of(exchange.message)),
         }
+
+
+def _last_time(conversation: Conversation) -> float:
+    return max((event.time for event in conversation.events), default=0)
 
 
 def _bans(overrides: Overrides, move: str, wording: str) -> dict[str, bool]:
@@ -228,4 +215,4 @@ def _fits(wording: str, sentence: str) -> bool:
 
 
 def _one_line(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(text.split())))
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+", " ", text).strip()

@@ -75,8 +75,8 @@ def test_no_response_or_action_can_leave_a_servers_shadow(start):
 
 
 def test_the_playground_is_screened(client):
-    _, reply = client.send("/playground", {"message": "my mum died", "style": "sympathy"})
-    assert (reply["text"], reply["reason"], reply["candidates"]) == (None, "sensitive", [])
+    replies = client.send("/playground", {"message": "my mum died"})[1]["styles"]
+    assert [(r["text"], r["reason"], r["candidates"]) for r in replies] == [(None, "sensitive", [])] * 3
 
 
 @pytest.mark.parametrize("place", [0, 13, 30])

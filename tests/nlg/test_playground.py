@@ -1,64 +1,81 @@
-import shutil
-
 import pytest
 
 from rasa_s2stemp.reply.result import Candidate, Reply, Segment
-from tests.toy import MESSAGES
+from rasa_s2stemp.store.archive import BUILTIN
+from tests.browser import MARKUP, expect, fits, press
+from tests.nlg.helpers import eventually, styled
 
-MARKUP = "<img src=x onerror=\"document.title='ran'\">"
-PHONE = {"width": 360, "height": 700}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not chromium:
-        pytest.skip("Chromium is not on PATH.")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
+NEWS = "I finally passed my driving test"
+RESPONSES = {
+    "utter_a_plain_one": [{"text": "Hello."}],
+    "utter_booked": [{**styled("Booked.", "positive", mode="prepend")[0], "buttons": [{"title": "Cancel"}]}],
+    "utter_shadow": styled("Noted.", "question", shadow=True),
+}
 
 
 @pytest.fixture
-def page(browser):
-    with browser.new_context(viewport=PHONE) as context:
-        yield context.new_page()
+def serve(start):
+    return lambda **settings: start(BUILTIN["builtin"], RESPONSES, **settings)
 
 
-def test_a_message_typed_by_keyboard_gets_ranked_coloured_candidates(start, trained_dir, page):
-    client = start(trained_dir, token="secret")
+def test_by_keyboard_it_shows_what_the_user_gets_every_style_and_earlier_tries(serve, page):
+    client = serve(token="secret")
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     page.goto(f"{client.url}/?token=secret")
-    page.wait_for_selector("button:enabled")
-    page.keyboard.type(MESSAGES[0])
-    for key in ("Tab", "q", "Tab", "Enter"):
-        page.keyboard.press(key)
-    page.wait_for_selector("#ranked li")
+    expect(page.locator("#response")).to_have_value("utter_booked")
+    press(page, NEWS, "\n")
+    added = page.inner_text("#sent mark")
+    assert page.inner_text("#sent .bot") == f"{added} Booked." and "Cancel" in page.inner_text("#sent")
+    expect(page.locator(".style h3")).to_have_text(["positive", "question", "sympathy"])
+    assert "The message tells of no setback" in page.locator(".style").last.inner_text()
 
-    _, reply = client.send("/playground?token=secret", {"message": MESSAGES[0], "style": "question"})
-    assert page.inner_text("#reply") == reply["text"]
-    assert page.locator("li").count() == len(reply["candidates"])
-    best = page.locator("#ranked li").first.locator(".segment")
-    assert best.all_text_contents() == [segment["text"] for segment in reply["segments"]]
-    colours = best.evaluate_all("all => all.map(one => getComputedStyle(one).backgroundColor)")
-    assert len(set(colours)) == len({segment["state"] for segment in reply["segments"]})
+    press(page, "My citizenship ceremony is next Thursday.")
+    for key in ("Tab", "ArrowDown", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#sent")).to_contain_text("Sent as you wrote it. A sentence was ready")
+    expect(page.locator("#sent mark.unsent")).to_contain_text("?")
+    page.reload()
+    expect(page.locator("#tries li")).to_contain_text([NEWS])
+    page.press("#message", "ArrowUp")
+    expect(page.locator("#sent mark")).to_have_text(added)
+    assert page.input_value("#message") == NEWS
     assert all(url.startswith(client.url) for url in requested)
 
 
-def test_typed_markup_stays_text_and_fits_a_phone(start, trained_dir, replace_model, page):
+def test_typed_markup_stays_text_and_fits_a_phone(serve, replace_model, page):
     def dropped(message):
         candidate = Candidate(message, "generated", None, (Segment(message, 1),), "blocked_word")
         return Reply(None, "authored", reason="no_candidate", candidates=(candidate,))
 
-    client = start(trained_dir)
+    page.goto(serve().url)
     replace_model(dropped)
-    page.goto(client.url)
     page.fill("#message", MARKUP + "w" * 200)
     page.click("button")
-    row = page.inner_text("#dropped li")
-    assert MARKUP in row and "blocked word" in row
-    assert MARKUP in page.inner_text("#detail")
-    assert page.inner_text("#reply") == "No reply: no candidate"
-    assert page.locator("img").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    page.click("summary")
+    expect(page.locator(".candidates li").first).to_have_text(MARKUP + "w" * 200 + " It has a blocked word.")
+    assert MARKUP in page.inner_text("#sent .user")
+    assert fits(page) and page.locator("img").count() == 0
+
+
+def test_it_says_when_the_server_is_gone_and_answers_once_it_is_back(serve, page):
+    page.goto(serve().url)
+    page.context.set_offline(True)
+    page.fill("#message", NEWS)
+    page.click("button")
+    expect(page.locator("#gone")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.locator("#sent .user")).to_have_text(NEWS)
+    expect(page.locator("#gone")).to_be_hidden()
+
+
+def test_it_obeys_the_overrides_that_the_server_does(serve, tmp_path):
+    (file := tmp_path / "overrides.yml").touch()
+    client = serve(overrides=file)
+    file.write_text(f"positive:\n  pins:\n  - {{message: {NEWS}, reply: Safe travels!}}\n")
+
+    def texts():
+        answer = client.send("/playground", {"message": NEWS, "response": "utter_booked"})[1]
+        return answer["sent"]["text"], answer["styles"][0]["text"]
+
+    eventually(lambda: texts() == ("Safe travels! Booked.", "Safe travels!"))

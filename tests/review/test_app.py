@@ -86,6 +86,13 @@ def test_conversations_from_before_the_plugin_are_replayed_as_the_server_would_a
     assert found[2]["reply"] == builtin.style("question").reply(GOOD_NEWS, beside="Noted.").text
 
 
+def test_a_sentence_under_the_threshold_is_shown_only_on_request(open_review):
+    client = open_review([{"event": "user", "text": "are you a bot?"}])
+    assert rows(client) == rows(client, "show=unmarked") == []
+    held_back = rows(client, "reason=low_score")
+    assert held_back and all(row["reply"] for row in held_back)
+
+
 def test_a_replay_leaves_out_the_sentence_that_was_recorded(open_review):
     (row,) = rows(open_review(turn(GOOD_NEWS), replay=True), "style=question")
     assert not row["reason"] and row["context"][-1]["text"] == "Noted."

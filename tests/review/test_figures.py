@@ -19,7 +19,7 @@ def counts(share):
 def test_a_higher_threshold_answers_less_and_unmarked_scores_are_not_vouched_for():
     scored = [turn(f"message {score}", score=score) for score in (0.72, 0.8, 0.91)]
     found = exchanges(
-        *scored, declined("a", "low_score", score=0.4), declined("b", "sensitive"), declined("c", "rate")
+        *scored, declined("a", "low_score", score=0.68), declined("b", "sensitive"), declined("c", "rate")
     )
     marks = {
         each.key: Mark(verdict, False) for each, verdict in zip(found, ["bad", "good", "good"], strict=False)
@@ -28,10 +28,10 @@ def test_a_higher_threshold_answers_less_and_unmarked_scores_are_not_vouched_for
         row["threshold"]: (counts(row["answered"]), counts(row["sensible"]))
         for row in thresholds(found, marks)
     }
-    assert rows[0.4] == ((4, 5), None)
+    assert rows[0.65] == ((4, 5), None)
     assert rows[0.7] == ((3, 5), (2, 3))
     assert rows[0.8] == ((2, 5), (2, 2))
-    assert (min(rows), max(rows)) == (0.4, 0.9)
+    assert (min(rows), max(rows)) == (0.65, 0.9)
 
 
 def test_the_intervals_are_wilsons_and_newcombes():
@@ -51,8 +51,8 @@ def test_a_conversation_counts_once_and_only_while_the_test_ran():
             declined("in shadow", "low_score", time=3),
             declined("goes on", "rate", time=4) + turn("in the other arm", time=5),
             declined("declined, but in the styled arm", "low_score", time=6) + MORE,
-            turn("comes back next day", time=7) + [{"event": "session_started"}] + MORE,
-            turn("is reminded", time=8) + [{"event": "user", "text": "EXTERNAL: remind"}],
+            [*turn("comes back next day", time=7), {"event": "session_started"}, *MORE],
+            [*turn("is reminded", time=8), {"event": "user", "text": "EXTERNAL: remind"}],
             turn("no test here", response="utter_other", time=8),
             declined("leaves", "rate", time=9),
             turn("switched on for all", time=10),

@@ -15,8 +15,11 @@ function asSent({ message, response, sent }) {
     note && h("p.faint", {}, note));
 }
 
-function candidate({ text, move, score, dropped }) {
-  return h("li", {}, h(dropped ? "p.banned" : "p", {}, text),
+const segment = ({ text, state }) =>
+  h("span.segment", { title: `Template state ${state}`, style: `--hue: ${(state * 137.5) % 360}` }, text);
+
+function candidate({ text, segments, move, score, dropped }) {
+  return h("li", {}, h(dropped ? "p.banned" : "p", {}, segments.length ? segments.flatMap((each) => [segment(each), " "]) : text),
     h("p.faint", {}, dropped ? meaning(dropped) : [move && words(move), score?.toFixed(2)].filter(Boolean).join(" · ")));
 }
 
@@ -33,7 +36,7 @@ function show(number) {
   shown = number;
   const tried = tries[number];
   fill("answer", h("h2", {}, tried.response ? "What the user gets" : "The message"), asSent(tried),
-    h("h2", {}, "What each style would say by itself"), h("div.columns", {}, tried.styles.map(styleCard)));
+    tried.styles.length > 0 && h("h2", {}, "What each style would say by itself"), h("div.columns", {}, tried.styles.map(styleCard)));
   fill("tries", tries.map((each, number) => number !== shown && h("li", {},
     h("button.try", { onclick: () => recall(number) }, h("p", {}, each.message),
       h("p.faint", {}, each.sent?.text ?? (each.styles.map((reply) => reply.text).filter(Boolean).join(" · ") || "Nothing added"))))));
@@ -77,7 +80,7 @@ $("message").onkeydown = (event) => {
 
 if (tries.length) show(0);
 watch("health", async (health, isBack) => {
-  $("model").textContent = health.model ? `Model: ${health.model}` : "";
+  $("model").textContent = health.model_id ? `Model: ${health.model}` : health.styles.join(" · ");
   const idle = !health.styling ? "Styling is off." : "No style is loaded. Serve one with --model, such as --model builtin.";
   problem(health.problems.join(" ") || (health.styles.length ? "" : idle));
   if (isBack || model !== `${health.model} ${health.model_id}`) {
@@ -86,5 +89,5 @@ watch("health", async (health, isBack) => {
     options("response", responses, "", (name) => (styled.includes(name) ? `${name} (styled)` : name));
     $("response").parentElement.hidden = !responses.length;
   }
-  if (unsent) await ask(unsent);
+  if (unsent && (health.styles.length || !health.problems.length)) await ask(unsent);
 });
