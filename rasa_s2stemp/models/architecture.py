@@ -15,8 +15,8 @@ class Architecture:
     filters: int  # of each width, in the discriminator
     # Without templates the generator is plain Seq2Seq with attention, and ends its own sentences.
     templates: bool = True
-    # The generator has word embeddings of its own, tied to its output, and is told an example's hints
-    # and how many words the template has left. The discriminator compares its two sentences feature by feature.
+    # The generator has word embeddings of its own, tied to its output, and is told an example's hints and
+    # how many words the template has left. The discriminator compares its sentences feature by feature.
     informed: bool = False
     # The generator can copy words of the message.
     copying: bool = False

@@ -85,7 +85,7 @@ class Style:
         return replace(reply, kind=verdict.kind)
 
     def _answer(self, message: str, verdict: Verdict, guards: Guards, beside: str) -> Reply:
-        # A plan may get good wishes, but only a built-in move that is sure of itself tells one from a request.
+        # A plan may get good wishes, but only a built-in move, if it is sure, tells one from a request.
         wary = (self.check, verdict.kind) == ("positive", "plain")
         threshold = max(self.threshold, self._caution.threshold) if wary else self.threshold
         reply = declined(Reason.NO_CANDIDATE)

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from rasa_s2stemp.models.moves import Origin, Wording, builtin_moves
 from rasa_s2stemp.store.table import OWN, Sentence
 
-SELDOM_SAID = (
-    "Sentences with no built-in move and no pair, which are said only after a message very near them"
-)
+SELDOM_SAID = "Sentences with no built-in move and no pair, and so seldom said (`s2stemp check` lists them)"
 _NAMED = 8
 
 

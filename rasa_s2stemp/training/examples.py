@@ -35,7 +35,7 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class Examples:
-    """``make`` gives an item's example, which may be another at each draw. Items of like ``length`` share a batch."""
+    """``make`` gives an item's example, perhaps another each time. Those of like ``length`` go together."""
 
     vocabulary: Vocabulary
     architecture: Architecture

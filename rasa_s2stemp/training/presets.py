@@ -57,9 +57,9 @@ _DEFAULT = Recipe(
     dropout=0.1,
     extended=True,
     prior=Schedule(16, 6e-3, 10, most_steps=1200),
-    generator=Schedule(32, 4e-3, 80, most_steps=700),
-    discriminator=Schedule(32, 2e-3, 30, most_steps=200),
-    adversarial=Schedule(16, 1e-4, 2, most_steps=20),
+    generator=Schedule(32, 4e-3, 8, most_steps=600),
+    discriminator=Schedule(32, 2e-3, 4, most_steps=300),
+    adversarial=Schedule(16, 1e-4, 1, most_steps=30),
 )
 _TINY = replace(
     _DEFAULT,

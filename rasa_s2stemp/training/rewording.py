@@ -70,25 +70,23 @@ def plain_cores(
     moves: Sequence[Move], sort: Callable[[Sequence[Sequence[str]]], list[Sorting]]
 ) -> list[Core]:
     """The moves' built-in wordings that have no flourish of their own, and their embedded forms."""
-    direct = [
-        (move, tokenize(SLOT.sub(f" {BLANK} ", text).replace(f"{BLANK} 's", f"{BLANK}'s")))
-        for move in moves
-        for text in move.wordings
-    ]
+    direct = [(move, _tokens(text)) for move in moves for text in move.wordings]
     cores = [
-        Core(tuple(tokens[:-1]), Form("?" in tokens[-1], False), move=move)
+        Core(tokens[:-1], Form("?" in tokens[-1], False), move=move)
         for (move, tokens), sorting in zip(direct, sort([tokens for _, tokens in direct]), strict=True)
         if sorting.core == slice(0, len(tokens) - 1)
     ]
-    for move in moves:
-        for text in move.embedded:
-            tokens = tokenize(SLOT.sub(f" {BLANK} ", text).replace(f"{BLANK} 's", f"{BLANK}'s"))
-            cores.append(Core(tuple(tokens), Form(True, True), move=move))
-    return cores
+    return cores + [
+        Core(_tokens(text), Form(True, True), move=move) for move in moves for text in move.embedded
+    ]
+
+
+def _tokens(wording: str) -> tuple[str, ...]:
+    return tuple(tokenize(SLOT.sub(BLANK, wording)))
 
 
 class Rewording:
-    """An item is a sentence. One with no flourish mostly gives way to one that has, as there is more to learn."""
+    """A sentence with no flourish mostly gives its turn to one that has, as there is more to learn."""
 
     def __init__(
         self, sentences: Sequence[Sentence], sortings: Sequence[Sorting], plain: Sequence[Core]

@@ -1,5 +1,6 @@
 """The stages of one training, in order."""
 
+import math
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -31,7 +32,7 @@ from rasa_s2stemp.training.writing import keep_wordings, write_drafts
 
 Network = TypeVar("Network", bound=nn.Module)
 
-_SORTED_A_BLOCK = 256
+_SORTED_A_BLOCK, _FEWEST_EXAMPLES = 256, 2400
 
 
 class Stages:
@@ -64,10 +65,10 @@ class Stages:
         sentences, wordings = tabulate(given, sortings, check, data.language)
 
         task = Rewording(sentences, sortings, plain)
-        held = split.held_sentences * max(1, 128 // len(split.held_sentences))  # each draw is another example
-        examples = Examples(
-            vocabulary, self._recipe.architecture, run.device, split.sentences, held, task.example
-        )
+        # Each draw of a sentence gives another example, so a small corpus is gone through many times.
+        times = math.ceil(_FEWEST_EXAMPLES / len(tokens))
+        items = split.sentences * times, split.held_sentences * times
+        examples = Examples(vocabulary, self._recipe.architecture, run.device, *items, task.example)
         contest = self._contest(prior, templates, examples, HINTS)
 
         covered = {each.move for each in wordings if each.mood is Mood.ANY or check == "none"}

@@ -137,7 +137,7 @@ def _train(
         messages = _encode_pairs(run, data, encoder or reader)
         table, offers, networks = stages.learn_voice(Sorter(reader), config.check)
         vectors = Vectors(offers, messages, np.array([pair.reply for pair in data.pairs], dtype=int))
-        seldom = f"{SELDOM_SAID}: {len(seldom_said(table.sentences, vectors.replies.tolist()))}. `s2stemp check` lists them."
+        seldom = f"{SELDOM_SAID}: {len(seldom_said(table.sentences, vectors.replies.tolist()))}."
         for line in (*coverage(table.wordings, config.check, data.language), seldom):
             logger.info("Style %r: %s", config.name, line)
     metrics = {"sentences": len(data.sentences), "pairs": len(data.pairs), "curves": run.curves}

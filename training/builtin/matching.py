@@ -48,7 +48,7 @@ def train_matcher(reader: Reader, checkpoint: Path, folder: Path) -> None:
     texts = list(dict.fromkeys([*sentences, *messages, *paired, *_messages(reader.language)[:8000]]))
     words = [fold(tokenize(t) if n < len(sentences) else words_of(t)) for n, t in enumerate(texts)]
     gists = torch.cat(read_all(reader, words, checkpoint, gist_only=True)).float()
-    centre, scale = gists.mean(0), gists.std(0)
+    centre, scale = gists.mean(0), gists.std(0).clamp(min=float(gists.std(0).median()))
     gists, place = (gists - centre) / scale, {text: number for number, text in enumerate(texts)}
 
     taught = torch.from_numpy(PretrainedEncoder(TEACHERS[reader.language]).encode(texts))
