@@ -45,11 +45,11 @@ class Sorter:
         """The slow half of ``sort``: a row of numbers for each sentence, which can be kept."""
         return np.array(on_all_cores(self._row, sentences), dtype=np.float16)
 
-    def parse(self, rows: np.ndarray) -> list[Sorting]:
+    def parse(self, rows: np.ndarray, sure: float = _SURE_OF_MOVE) -> list[Sorting]:
         sortings = []
         for row in rows:
             number, sureness, *edges, embedded, mood = row[:_FIGURES].tolist()
-            move = self._moves[int(number)] if sureness >= _SURE_OF_MOVE else None
+            move = self._moves[int(number)] if sureness >= sure else None
             slot, core = slice(*map(int, edges[:2])), slice(*map(int, edges[2:]))
             sortings.append(
                 Sorting(move, sureness, slot, core, bool(embedded), list(Mood)[int(mood)], row[_FIGURES:])

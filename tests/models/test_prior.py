@@ -11,7 +11,7 @@ from rasa_s2stemp.models.prior import Prior
 from rasa_s2stemp.models.softmax import TwoLevelSoftmax
 from rasa_s2stemp.text.vocabulary import START
 from tests.models.enumeration import path_score, segmentations
-from training.bench import plain
+from training.benchmarks import plain
 
 WORDS = 11
 

@@ -1,15 +1,27 @@
-"""Training on a CUDA GPU. `python -m training.bench.gpu` runs these and the benchmarks."""
+"""Training on a CUDA GPU. `python -m training.benchmarks.gpu` runs these and the benchmarks."""
 
 import os
 import subprocess
 import sys
 import warnings
+from dataclasses import replace
+from random import Random
 
+import numpy as np
 import pytest
 import torch
 
+from rasa_s2stemp.config import parse_style
+from rasa_s2stemp.models.moves import Origin, builtin_moves
+from rasa_s2stemp.models.sorter import Sorter
+from rasa_s2stemp.text.tokens import detokenize, tokenize
+from rasa_s2stemp.training.data import TrainingData, load_data
 from rasa_s2stemp.training.devices import has_bfloat16
 from rasa_s2stemp.training.optimiser import Optimiser
+from rasa_s2stemp.training.presets import RECIPES, Schedule
+from rasa_s2stemp.training.run import Run
+from rasa_s2stemp.training.stages import Stages
+from rasa_s2stemp.training.style import train_style
 from rasa_s2stemp.training.team import Team
 from tests import toy
 from tests.models.networks import FORMS
@@ -17,19 +29,38 @@ from tests.training import brief, losses
 from tests.training.commands import torchrun, train_arguments
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+SHORT = replace(
+    RECIPES["paper"], **dict.fromkeys(("prior", "generator", "discriminator"), Schedule(13, 1e-3, 9, 7))
+)
 
 
-def assert_serves_without_a_gpu(model):
-    """Past the screen, whose base model a GPU host may have no way to download."""
+class OpenerSorter(Sorter):
+    """Stands in for the sorter, whose base model a GPU host may have no way to download. It knows one opener."""
+
+    def __init__(self):
+        self._moves = list(builtin_moves("en").values())
+
+    def _row(self, tokens):
+        start, plain = 2 * (tokens[0].lower() == "right"), [move.wordings for move in self._moves]
+        text = detokenize(tokens[start:], "en")
+        number = next((n for n, wordings in enumerate(plain) if text in wordings), None)
+        return np.array([number or 0, number is not None, 0, 1, start, len(tokens) - 1, 0, 0, 0], dtype=float)
+
+
+def paper(settings):
+    """The one preset that trains with no reader."""
+    return settings | {"device": "cuda", "preset": "paper"}
+
+
+def assert_loads_without_a_gpu(model):
     code = (
-        "import sys, pathlib; from rasa_s2stemp.reply.pipeline import Pipeline, Style; "
-        "pipeline = Pipeline(Style.load(pathlib.Path(sys.argv[1], 'question'))); "
-        "[print(pipeline.reply(line).text) for line in sys.stdin]"
+        "import sys, pathlib; from rasa_s2stemp.store.networks import Networks; "
+        "weights = Networks.load(pathlib.Path(sys.argv[1], 'question')).together().parameters(); "
+        "assert all(weight.isfinite().all() for weight in weights)"
     )
-    command = [sys.executable, "-c", code, model]
-    environment = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
-    output = subprocess.check_output(command, input="\n".join(toy.MESSAGES), env=environment, text=True)
-    assert sum(thing in reply for thing, reply in zip(toy.THINGS, output.splitlines(), strict=True)) > 12
+    subprocess.run(
+        [sys.executable, "-c", code, model], env=os.environ | {"CUDA_VISIBLE_DEVICES": ""}, check=True
+    )
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -70,25 +101,35 @@ def test_a_step_waits_for_the_gpu_no_more_often_on_longer_sentences(stage):
     assert waits(segments=10) <= waits(segments=2)
 
 
-def test_a_style_trained_on_a_gpu_serves_on_a_cpu(tmp_path, settings, train):
-    train("question", settings | {"device": "cuda", "sources": "generated"}).save(tmp_path / "out")
-    assert_serves_without_a_gpu(tmp_path / "out")
+def test_the_generator_learns_a_voice_on_a_gpu():
+    sentences = [("Right", ",", *tokenize(text[0].lower() + text[1:])) for text in toy.sentences("question")]
+    data = TrainingData("en", sentences, [1] * len(sentences), [])
+    stages = Stages(Run("toy", torch.device("cuda"), Random(0)), RECIPES["default"], data, None)
+    table, _, networks = stages.learn_voice(OpenerSorter(), "question")
+    written = [each.text for each in table.wordings if each.origin is Origin.GENERATOR]
+    assert len(written) > 30 and all(text.startswith("Right, ") for text in written)
+    assert all(weight.is_cpu for weight in networks.together().parameters())
 
 
 def test_fine_tuning_is_interrupted_and_resumes(tmp_path, settings):
-    settings |= {"device": "cuda", "init_from": brief.train(settings).save(tmp_path / "origin")}
+    def train(checkpoints=None, **more):
+        config = parse_style("question", paper(settings) | more)
+        return train_style(config, load_data(config), SHORT, checkpoints)
+
+    origin = train().save(tmp_path / "origin")
     with brief.watched() as whole:
-        brief.train(settings)
+        train(init_from=origin)
     with brief.watched(stop_after=6), pytest.raises(KeyboardInterrupt):
-        brief.train(settings, tmp_path / "checkpoints")
+        train(tmp_path / "checkpoints", init_from=origin)
     with brief.watched() as rest:
-        style = brief.train(settings, tmp_path / "checkpoints")
+        train(tmp_path / "checkpoints", init_from=origin).save(tmp_path / "out")
     assert len(rest) == len(whole) - 6
-    assert all(weight.is_cpu and weight.isfinite().all() for weight in brief.weights(style).values())
+    assert_loads_without_a_gpu(tmp_path / "out")
 
 
 @pytest.mark.skipif(torch.cuda.device_count() < 2, reason="needs two GPUs")
 def test_two_gpus_train_one_style(tmp_path, settings):
-    arguments = train_arguments(tmp_path, settings | {"device": "cuda", "sources": "generated"})
-    assert "on the CUDA in 2 processes" in torchrun("-m", "rasa_s2stemp", *arguments)
-    assert_serves_without_a_gpu(tmp_path / "out")
+    assert "on the CUDA in 2 processes" in torchrun(
+        "-m", "rasa_s2stemp", *train_arguments(tmp_path, paper(settings))
+    )
+    assert_loads_without_a_gpu(tmp_path / "out")

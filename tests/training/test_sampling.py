@@ -16,7 +16,7 @@ from rasa_s2stemp.training.sampling import sample
 from tests.models import networks
 from tests.models.networks import WORDS, messages
 from tests.training import brief, losses
-from training.bench.plain import PlainTuner
+from training.benchmarks.plain import PlainTuner
 
 TEMPLATES = [((1, 3), (0, 1)), ((2, 2),)]
 MESSAGES = [[4, 5], [6, WORDS, 7]]

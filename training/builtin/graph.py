@@ -29,20 +29,37 @@ def build(config: Mapping[str, Any], weights: Weights) -> bytes:
     graph, is_mpnet = _Graph(weights, config["layer_norm_eps"]), config["model_type"] == "mpnet"
     length, zero = graph.node("Shape", "ids"), np.array([0])
     first = np.array([2]) if is_mpnet else zero  # MPNet counts positions from 2.
-    places = graph.node("Slice", "embeddings.position_embeddings.weight", first, graph.node("Add", length, first))
+    places = graph.node(
+        "Slice", "embeddings.position_embeddings.weight", first, graph.node("Add", length, first)
+    )
     if is_mpnet:
         square = graph.node("Concat", length, length, axis=0)
-        bias = graph.node("Slice", "encoder.relative_attention_bias.weight", np.array([0, 0]), square, np.array([2, 3]))
+        bias = graph.node(
+            "Slice", "encoder.relative_attention_bias.weight", np.array([0, 0]), square, np.array([2, 3])
+        )
     else:
-        places, bias = graph.node("Add", places, graph.node("Gather", "embeddings.token_type_embeddings.weight", zero)), ""
-    levels, scales = (graph.node("Gather", f"embeddings.word_embeddings.{part}", "ids") for part in ("weight", "scales"))
+        places, bias = (
+            graph.node("Add", places, graph.node("Gather", "embeddings.token_type_embeddings.weight", zero)),
+            "",
+        )
+    levels, scales = (
+        graph.node("Gather", f"embeddings.word_embeddings.{part}", "ids") for part in ("weight", "scales")
+    )
     words = graph.node("Mul", graph.node("Cast", levels, to=TensorProto.FLOAT), scales)
     layers = [graph.add_and_norm(graph.node("Unsqueeze", words, zero), places, "embeddings.LayerNorm")]
 
     for layer in (f"encoder.layer.{number}" for number in range(config["num_hidden_layers"])):
         *inputs, output, norm = (f"{layer}.attention.{name}" for name in _ATTENTION[config["model_type"]])
         projected = [graph.linear(layers[-1], name) for name in inputs]
-        attended = graph.node("MultiHeadAttention", *projected, "", "", bias, domain=_CONTRIB, num_heads=config["num_attention_heads"])
+        attended = graph.node(
+            "MultiHeadAttention",
+            *projected,
+            "",
+            "",
+            bias,
+            domain=_CONTRIB,
+            num_heads=config["num_attention_heads"],
+        )
         states = graph.add_and_norm(graph.linear(attended, output), layers[-1], norm)
         wide = graph.node("Gelu", graph.linear(states, f"{layer}.intermediate.dense"), domain=_CONTRIB)
         narrow = graph.linear(wide, f"{layer}.output.dense")

@@ -50,7 +50,6 @@ class Sorted:
 
 
 def load_sorted(language: str, folder: Path = FOLDER) -> list[Sorted]:
-    """A sentence with no brackets is one that a generator got wrong."""
     found = []
     for path in sorted((folder / "sorted" / language).glob("*.tsv")):
         found += [_parse(row["move"], row["mood"], row["sentence"], path.stem) for row in read_table(path)]
@@ -65,9 +64,8 @@ def load_sorted(language: str, folder: Path = FOLDER) -> list[Sorted]:
 
 
 def _parse(move: str, mood: str, sentence: str, file: str) -> Sorted:
-    if not (marked := _MARKED.fullmatch(sentence)):
-        *core, stop = tokenize(sentence)
-        return Sorted((), tuple(core), (stop,), whole=False, file=file)
+    marked = _MARKED.fullmatch(sentence)
+    assert marked, sentence
     before, bracket, core, after = marked.groups()
     parts = [tokenize(part) for part in re.split("[{}]", re.sub("}'s", "'s}", core))]
     slot = (len(parts[0]), len(parts[0]) + len(parts[1])) if len(parts) > 1 else (0, 0)

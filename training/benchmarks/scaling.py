@@ -1,6 +1,6 @@
 """A corpus against its first tenth: an epoch's time, peak memory and reply latency. Exits with 1 on a miss.
 
-    python -m training.bench.scaling --corpus DATA/en-question/corpus.txt --pairs DATA/en-question/test.tsv
+    python -m training.benchmarks.scaling --corpus DATA/en-question/corpus.txt --pairs DATA/en-question/test.tsv
 
 Each size is trained in a process of its own, with no pairs, by the default recipe for the whole
 corpus, but for only --steps steps a stage. So an epoch's time is an estimate: the mean time of those
@@ -18,17 +18,17 @@ from typing import Any, NamedTuple
 from unittest import mock
 
 import torch
+from rasa_s2stemp.reply.pipeline import Pipeline
 
 from rasa_s2stemp.config import parse_style
 from rasa_s2stemp.corpus.files import read_corpus, read_pairs
-from rasa_s2stemp.reply.pipeline import Pipeline
 from rasa_s2stemp.reply.style import Style as Voice
 from rasa_s2stemp.training.data import load_data
 from rasa_s2stemp.training.optimiser import Optimiser
 from rasa_s2stemp.training.presets import recipe_for
 from rasa_s2stemp.training.style import train_style
-from training.bench import timing
-from training.bench.reply import latencies
+from training.benchmarks import timing
+from training.benchmarks.reply import latencies
 
 MAX_RATIOS = {"epoch": 11, "megabytes": 3, "reply": 1.5}
 _STAGES = {"Prior": "prior", "Generator": "corpus", "Discriminator": "discriminator"}

@@ -1,6 +1,6 @@
 """Held-out perplexity after training with the fast paths and with the plain ones. Exits with 1 on a miss.
 
-    python -m training.bench.perplexity --corpus DATA/en-question/corpus.txt
+    python -m training.benchmarks.perplexity --corpus DATA/en-question/corpus.txt
 
 Both trainings follow the default recipe from one seed, with no pairs and no encoder, for --steps steps of
 the prior and of the generator. The plain one has the prior's direct form, and float32 throughout.
@@ -25,7 +25,7 @@ from rasa_s2stemp.training import devices
 from rasa_s2stemp.training.data import load_data
 from rasa_s2stemp.training.presets import recipe_for
 from rasa_s2stemp.training.style import train_style
-from training.bench import plain, timing
+from training.benchmarks import plain, timing
 
 MAX_RATIO = 1.02
 _STAGES = ("prior", "generator (corpus)")

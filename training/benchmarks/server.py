@@ -1,9 +1,10 @@
 """Measures `s2stemp serve` on loopback, and exits with 1 if it misses a target. Needs Rasa and Linux.
 
-    python training/bench_server.py --model bot_example/models
+    python -m training.benchmarks.server --model builtin --messages DATA/real-news/valid.tsv
 
-First, authored responses a second, against baseline_server.py. Then, with styling saturated and the
-model swapped on the way: failed requests, the latency of authored responses, and memory.
+First the time from start to a styled reply, styled replies a second, and memory. Then authored responses
+a second, against baseline_server.py. Then, with styling saturated and the model swapped on the way: failed
+requests, the latency of authored responses, and memory.
 
 Like Rasa, the clients open a connection for each request. Every request has a 200-event tracker.
 """
@@ -27,14 +28,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from rasa_s2stemp.corpus.files import read_pairs
 from rasa_s2stemp.store.archive import COMPONENT_CLASS, open_model
+from training.benchmarks import timing
 
 THROUGHPUT_CLIENTS = 8
+RATE_CLIENTS = 3
 STYLED_CLIENTS = 64
 PROBES_A_SECOND = 50
 MIN_SPEED_UP = 2
 MAX_P99_MS = 50
 MAX_MEMORY_GROWTH = 1.1
+MAX_START_SECONDS, MAX_MEGABYTES, MIN_STYLED_RATE, MAX_STYLED_P99_MS = 3, 400, 50, 200
 
 AUTHORED = "Booked for noon."
 MESSAGES = [
@@ -115,16 +120,16 @@ async def ask(port: int, request: bytes) -> str:
 
 
 @contextmanager
-def server(*arguments: object) -> Iterator[int]:
+def server(*arguments: object, python: object = sys.executable) -> Iterator[int]:
     """Runs Python with these arguments and then a free port, and yields the port once it answers."""
     with socket.create_server(("127.0.0.1", 0)) as placeholder:
         port = placeholder.getsockname()[1]
-    with subprocess.Popen([sys.executable, "-W", "ignore", *map(str, arguments), str(port)]) as process:
+    with subprocess.Popen([str(python), "-W", "ignore", *map(str, arguments), str(port)]) as process:
         try:
             while asyncio.run(ask(port, make_request("utter_authored", "Hello", "first"))) == "failed":
                 if process.poll() is not None:
                     sys.exit("A server did not start.")
-                time.sleep(0.5)
+                time.sleep(0.02)
             yield port
         finally:
             process.terminate()
@@ -142,6 +147,43 @@ async def throughput(port: int, seconds: float) -> float:
 
     answered = sum(await asyncio.gather(*(client() for _ in range(THROUGHPUT_CLIENTS))))
     return answered / (time.monotonic() - started)
+
+
+async def megabytes_of(port: int) -> int:
+    found = re.findall(rb"\nprocess_resident_memory_bytes (\S+)", await call(port, "/metrics"))
+    return round(float(found[0]) / 2**20)
+
+
+async def styling(port: int, started: float, messages: list[str]) -> dict[str, bool]:
+    """Each message is new to the server. Only those to which a sentence was added count as styled."""
+    while await ask(port, make_request("utter_styled", "I got the job", "first")) != "styled":
+        await asyncio.sleep(0.02)
+    start_up, latencies, outcomes = time.monotonic() - started, [], Counter[str]()
+    requests = [
+        make_request("utter_styled", message, "first").replace(b"SENDER", b"%d" % n)
+        for n, message in enumerate(messages)
+    ]
+
+    async def client() -> None:
+        while requests:
+            asked = time.monotonic()
+            outcomes.update([await ask(port, requests.pop())])
+            latencies.append(1000 * (time.monotonic() - asked))
+
+    began = time.monotonic()
+    await asyncio.gather(*(client() for _ in range(RATE_CLIENTS)))
+    seconds, megabytes = time.monotonic() - began, await megabytes_of(port)
+    p99 = statistics.quantiles(latencies, n=100, method="inclusive")[98]
+    print(f"From start to the first styled reply: {start_up:.2f} s. Memory after the load: {megabytes} MB.")
+    print(
+        f"{RATE_CLIENTS} clients: {outcomes['styled'] / seconds:.0f} styled of {len(messages) / seconds:.0f} replies a second, p99 {p99:.0f} ms"
+    )
+    return {
+        f"a start in {MAX_START_SECONDS} s": start_up <= MAX_START_SECONDS,
+        f"at most {MAX_MEGABYTES} MB": megabytes <= MAX_MEGABYTES,
+        f"{MIN_STYLED_RATE} styled replies a second": outcomes["styled"] / seconds >= MIN_STYLED_RATE,
+        f"their p99 under {MAX_STYLED_P99_MS} ms": p99 < MAX_STYLED_P99_MS,
+    }
 
 
 async def saturate(port: int, seconds: float, second_archive: Path, models: Path) -> dict[str, bool]:
@@ -182,8 +224,7 @@ async def saturate(port: int, seconds: float, second_archive: Path, models: Path
     async def watch_memory() -> None:
         for _ in range(12):
             await asyncio.sleep(seconds / 12.5)
-            found = re.findall(rb"\nprocess_resident_memory_bytes (\S+)", await call(port, "/metrics"))
-            megabytes.append(round(float(found[0]) / 2**20))
+            megabytes.append(await megabytes_of(port))
 
     dues = (end - seconds + (1 + n) / PROBES_A_SECOND for n in range(int(seconds * PROBES_A_SECOND)))
     clients = (styled_client() for _ in range(STYLED_CLIENTS))
@@ -208,6 +249,7 @@ async def saturate(port: int, seconds: float, second_archive: Path, models: Path
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--model", required=True, help="any model with an English style")
+    parser.add_argument("--messages", type=Path, required=True, help="pairs, whose messages are sent")
     parser.add_argument("--style", default="question")
     parser.add_argument("--seconds", type=float, default=60, help="how long to saturate styling")
     args = parser.parse_args()
@@ -224,20 +266,19 @@ def main() -> int:
 
         with server(Path(__file__).with_name("baseline_server.py"), folder / "domain.yml") as port:
             baseline = asyncio.run(throughput(port, args.seconds / 6))
+        started = time.monotonic()
         with server("-m", "rasa_s2stemp", "serve", "--model", models, "--port") as port:
-            while not json.loads(asyncio.run(call(port, "/health")))["styles"]:
-                time.sleep(0.5)
+            targets = asyncio.run(
+                styling(port, started, [message for message, _ in read_pairs(args.messages)])
+            )
             ours = asyncio.run(throughput(port, args.seconds / 6))
             print(
                 f"\nAuthored responses a second: {ours:.0f}, baseline {baseline:.0f} ({ours / baseline:.1f}x)"
             )
-            targets = {f"{MIN_SPEED_UP} times the baseline": ours >= MIN_SPEED_UP * baseline}
+            targets[f"{MIN_SPEED_UP} times the baseline"] = ours >= MIN_SPEED_UP * baseline
             targets |= asyncio.run(saturate(port, args.seconds, folder / "second.tar.gz", models))
 
-    print()
-    for target, met in targets.items():
-        print(f"{'met   ' if met else 'MISSED'} {target}")
-    return 0 if all(targets.values()) else 1
+    return timing.verdict(targets)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Scores the example bot's NLU. Exits with 1 on a miss.
 
-    python training/bench_nlu.py snips FOLDER       # trains the bot's pipeline on Snips
-    python training/bench_nlu.py meetings FOLDER    # the bot as it is, on real meeting requests
+    python -m training.benchmarks.nlu snips FOLDER       # trains the bot's pipeline on Snips
+    python -m training.benchmarks.nlu meetings FOLDER    # the bot as it is, on real meeting requests
 
 The Snips folder has train.jsonl and test.jsonl, one query a line:
 {"intent": "PlayMusic", "chunks": [{"text": "play "}, {"text": "Blues", "entity": "genre"}]}

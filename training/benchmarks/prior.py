@@ -1,6 +1,6 @@
 """A training step of the prior at the paper's size, against the direct form. Exits with 1 on a miss.
 
-    python -m training.bench.prior --corpus DATA/en-question/corpus.txt
+    python -m training.benchmarks.prior --corpus DATA/en-question/corpus.txt
 
 A step is the loss, its gradients, clipping and Adam, for 16 English sentences of 12 tokens.
 """
@@ -23,13 +23,13 @@ from rasa_s2stemp.text.tokens import tokenize
 from rasa_s2stemp.text.vocabulary import Vocabulary
 from rasa_s2stemp.training.devices import has_bfloat16, pick_device
 from rasa_s2stemp.training.optimiser import Optimiser
-from rasa_s2stemp.training.presets import recipe_for
+from rasa_s2stemp.training.presets import RECIPES
 from rasa_s2stemp.training.prior import Sentences
 from rasa_s2stemp.training.run import chunks
 from rasa_s2stemp.training.team import Team
-from training.bench import plain, timing
+from training.benchmarks import plain, timing
 
-RECIPE = recipe_for("paper", 0)
+RECIPE = RECIPES["paper"]
 TOKENS = 12
 MIN_SPEED_UP = {"float32": 30, "bfloat16": 60}
 MAX_MEGABYTES = 1500
