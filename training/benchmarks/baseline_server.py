@@ -1,4 +1,4 @@
-"""The plainest NLG server, which bench_server.py measures ours against.
+"""The plainest NLG server, which server.py measures ours against.
 
 For each request it rebuilds Rasa's tracker and calls Rasa's renderer.
 

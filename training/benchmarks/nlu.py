@@ -31,7 +31,7 @@ from typing import Any
 
 import yaml
 
-CONFIG = Path(__file__).resolve().parents[1] / "bot_example" / "config.yml"
+CONFIG = Path(__file__).resolve().parents[2] / "bot_example" / "config.yml"
 MIN_ACCURACY = 0.97
 MIN_SLOT_F1 = 0.80
 MIN_MEETINGS_ACCURACY = 0.90
