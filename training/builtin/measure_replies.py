@@ -13,7 +13,8 @@ from pathlib import Path
 from statistics import fmean
 
 from rasa_s2stemp import Reply, Responder
-from rasa_s2stemp.evaluation.scoring import paired_difference
+from training.paper.intervals import paired_difference
+
 from training.builtin.real import banking, everyday_chinese, news
 from training.builtin.verdicts import Verdicts
 
