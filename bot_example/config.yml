@@ -29,9 +29,9 @@ pipeline:
     ambiguity_threshold: 0.0
   - name: rasa_s2stemp.S2STempComponent
     styles:
-      question: {}
-      positive: {}
-      sympathy: {}
+      question: {corpus: styles/question.txt}
+      positive: {corpus: styles/positive.txt}
+      sympathy: {corpus: styles/sympathy.txt}
 
 policies:
   - name: RulePolicy

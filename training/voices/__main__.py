@@ -14,7 +14,7 @@ from random import Random
 from statistics import fmean
 
 from rasa_s2stemp.corpus.files import read_corpus
-from rasa_s2stemp.evaluation.scoring import paired_difference
+from training.paper.intervals import paired_difference
 from rasa_s2stemp.models.moves import Origin, builtin_moves
 from rasa_s2stemp.reply.style import Style
 from training.builtin.measure_replies import row, variety
