@@ -82,7 +82,7 @@ def plain_cores(
 
 
 def _tokens(wording: str) -> tuple[str, ...]:
-    return tuple(tokenize(SLOT.sub(BLANK, wording)))
+    return tuple(tokenize(SLOT.sub(BLANK, wording[0].lower() + wording[1:])))
 
 
 class Rewording:
