@@ -3,11 +3,19 @@ import shutil
 
 import pytest
 
-from tests import toy
+from tests import toy, voices
 
 os.environ["RASA_TELEMETRY_ENABLED"] = "false"
 # The models under test are too small to gain from threads, and a busy machine makes threads wait.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_reader():
+    from tests.styles import reading_each_sentence_once
+
+    with reading_each_sentence_once():
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -31,6 +39,20 @@ def trained_dir(tmp_path_factory, train):
     for style in toy.PATTERNS:
         train(style, toy.write(folder / "data", style)).save(folder / "model")
     return folder / "model"
+
+
+@pytest.fixture(scope="session")
+def plain_voice(tmp_path_factory, train):
+    """The folder of a style `question` with built-in moves, moves of its own, and pairs."""
+    folder = tmp_path_factory.mktemp("plain")
+    return train("question", voices.write(folder, voices.QUESTIONS, voices.PAIRS)).save(folder / "model")
+
+
+@pytest.fixture(scope="session")
+def courteous_voice(tmp_path_factory, train):
+    """The folder of a style `question` with no pairs, whose every sentence has a flourish."""
+    folder = tmp_path_factory.mktemp("courteous")
+    return train("question", voices.write(folder, voices.COURTEOUS)).save(folder / "model")
 
 
 @pytest.fixture(scope="session")

@@ -43,9 +43,3 @@ def test_the_package_and_its_command_load_neither_torch_nor_rasa():
 def test_unknown_names_raise_attribute_error():
     assert rasa_s2stemp.Responder.__name__ == "Responder"
     assert not hasattr(rasa_s2stemp, "Respondr")
-
-
-def test_a_host_that_only_trains_needs_none_of_the_readers_runtime():
-    modules = "rasa_s2stemp.cli.main, rasa_s2stemp.training.style, rasa_s2stemp.store.bundle"
-    code = f"import sys, {modules}; print({{'onnxruntime', 'tokenizers', 'cachetools'}} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,7 @@ from rasa_s2stemp.authoring import duplicates
 from rasa_s2stemp.authoring.duplicates import near_duplicates
 from rasa_s2stemp.text.personal import masked
 from rasa_s2stemp.text.tokens import tokenize
-from tests import toy
+from tests import toy, voices
 
 pytestmark = pytest.mark.usefixtures("bot")
 
@@ -31,6 +32,20 @@ def test_lines_to_mend_are_listed_with_their_places(s2stemp):
     ):
         assert report in out
     assert "ann@" not in out
+
+
+def test_it_tells_which_moves_the_corpus_covers_and_what_will_seldom_be_said(s2stemp):
+    settings = voices.write(Path(), voices.QUESTIONS, voices.PAIRS)
+    code, out = s2stemp(
+        "check", "--style", "question", "--corpus", settings["corpus"], "--pairs", settings["pairs"], "--all"
+    )
+    covered, lacking = (
+        re.search(rf"{title} \d+: (.*)", out)[1].split(", ") for title in ("covers", "no wording for")
+    )
+    assert code == 0 and "went" in covered and "went" not in lacking and lacking
+    seldom = out[out.index("seldom said") :]
+    assert all(f"line {voices.QUESTIONS.index(each) + 1}: {each}" in seldom for each in voices.OWN)
+    assert not any(each in seldom for each in (*voices.PLAIN, *voices.PAIRS.values()))
 
 
 def test_control_characters_do_not_reach_the_terminal(s2stemp):

@@ -1,13 +1,17 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
+from rasa_s2stemp import Responder
 from rasa_s2stemp.cli.main import main
-from tests import toy
+from rasa_s2stemp.models.moves import SLOT
+from rasa_s2stemp.reply.reasons import Guard
+from tests import toy, voices
 
 
 @pytest.fixture
@@ -86,7 +90,7 @@ def test_explain_shows_scores_and_guards(s2stemp):
     reply, _, best, *_, worst = s2stemp("generate", "--explain", toy.MESSAGES[0]).splitlines()
     assert 0 < float(best.split()[0]) < 1
     assert f"[{reply.split()[0]}" in best
-    assert worst.split()[0] in ("not_fluent", "not_in_style")
+    assert worst.split()[0] in list(Guard)
 
 
 @pytest.mark.parametrize(
@@ -100,6 +104,7 @@ def test_explain_shows_scores_and_guards(s2stemp):
             "Did you mean 'paper'?",
         ),
         (["templates", "word " * 31], "this has 31"),
+        (["templates", "--model", "builtin", "Why?"], "has no trained networks"),
     ],
 )
 def test_a_mistake_gets_one_line(s2stemp, arguments, message):
@@ -110,9 +115,31 @@ def test_a_mistake_gets_one_line(s2stemp, arguments, message):
 def test_templates_shows_phrases_and_segments_any_sentence(s2stemp):
     overview = s2stemp("templates")
     assert "the budget" in overview
-    assert "(16 sentences)" in overview
+    assert "The commonest of" in overview
     segmented = s2stemp("templates", "How is the old telescope going?")
-    assert any("the old telescope" in segment for segment in segmented.split("]"))
+    assert re.sub(r"\[|\]\d+", "", segmented).replace(" ?", "?") == "How is the old telescope going?\n"
+
+
+@pytest.mark.parametrize("voice", ["plain_voice", "courteous_voice"])
+def test_templates_lists_every_reply_under_its_move_with_its_origin(s2stemp, request, voice):
+    folder, listed = request.getfixturevalue(voice), {}
+    for line in s2stemp("templates", "--model", folder).split("\n\n")[0].splitlines():
+        if not line.startswith(" "):
+            move = line
+        else:
+            origin, text = line.split("  (only after")[0].split(maxsplit=1)
+            listed[move, text] = origin
+    assert set(listed.values()) == {"corpus", "generator"}
+    style = Responder.load(folder).style("question")
+    for message in (*voices.NEWS, *voices.OWN.values(), *voices.PAIRS):
+        for each in style.reply(message).candidates:
+            assert (each.move, each.wording) in listed
+            assert each.text == SLOT.sub(each.filler or r"\g<0>", each.wording)
+
+
+def test_templates_tells_a_wordings_mood_and_lists_the_built_in_ones(s2stemp, plain_voice):
+    assert f"{voices.CHEERFUL[0]}  (only after good news)" in s2stemp("templates", "--model", plain_voice)
+    assert "\nwent\n  builtin    How did it go?\n" in s2stemp("templates", "--model", "builtin")
 
 
 def test_evaluation_from_pairs_to_ratings(s2stemp, tmp_path):

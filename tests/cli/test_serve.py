@@ -1,19 +1,16 @@
 import json
 import logging
-import os
 import re
 import signal
 import socket
-import subprocess
-import sys
-from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
 from rasa_s2stemp import Responder
 from rasa_s2stemp.cli.main import main
-from tests.nlg.helpers import Client, eventually, nlg_request, styled, write_archive
+from tests import processes
+from tests.nlg.helpers import eventually, nlg_request, styled, write_archive
+from tests.styles import FORMATS
 from tests.toy import MESSAGES
 
 DOMAIN = "responses: {utter_hi: [{text: Hi}]}"
@@ -26,33 +23,14 @@ def bot_folder(tmp_path, monkeypatch):
     (tmp_path / "domain.yml").write_text(DOMAIN)
 
 
-@pytest.fixture
-def launch(tmp_path, pytestconfig):
-    """Runs `s2stemp serve` on a free port, with its log in serve.log."""
-
-    def launch(*arguments, **environment):
-        log = tmp_path / "serve.log"
-        command = [sys.executable, "-m", "rasa_s2stemp", "serve", "--port", "0", *arguments]
-        environment = {**os.environ, "PYTHONPATH": str(pytestconfig.rootpath), **environment}
-        with log.open("w") as output:
-            process = cleanup.enter_context(subprocess.Popen(command, stderr=output, env=environment))
-        cleanup.callback(process.kill)
-        eventually(lambda: "Answering" in log.read_text() or process.poll() is not None, seconds=120)
-        assert process.poll() is None, log.read_text()
-        return process, Client(int(re.search(r"http://127\.0\.0\.1:(\d+)/nlg", log.read_text())[1]))
-
-    with ExitStack() as cleanup:
-        yield launch
-
-
 def refuses_connections(client):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", client.port)) != 0
 
 
-def test_it_serves_the_models_folder_and_logs_no_secret(launch, tmp_path, trained_dir):
+def test_it_serves_the_models_folder_without_torch_and_logs_no_secret(launch, tmp_path, trained_dir):
     write_archive(tmp_path / "models/a.tar.gz", {"utter_hi": styled("Hi.", "question")}, trained_dir)
-    process, client = launch("--deadline", "20", S2STEMP_TOKEN="hunter2")
+    process, client = launch("--deadline", "20", S2STEMP_TOKEN="hunter2", **processes.LIST_IMPORTS)
     request = nlg_request("utter_hi", MESSAGES[0])
     eventually(lambda: client.health()["styles"], seconds=120)
     assert client.send("/nlg?token=hunter3", request)[0] == 401
@@ -64,6 +42,7 @@ def test_it_serves_the_models_folder_and_logs_no_secret(launch, tmp_path, traine
     log = (tmp_path / "serve.log").read_text()
     assert "hunter" not in log and MESSAGES[0] not in log
     assert "Traceback" not in log and "DeprecationWarning" not in log
+    assert "onnxruntime" in processes.imported(log) and processes.imported(log).isdisjoint(processes.HEAVY)
 
 
 def test_sigterm_finishes_a_request_that_has_begun(launch):
@@ -83,9 +62,9 @@ def test_sigterm_finishes_a_request_that_has_begun(launch):
 
 def test_authored_responses_need_neither_torch_nor_rasa(launch, tmp_path, trained_dir):
     write_archive(tmp_path / "models/a.tar.gz", {"utter_hi": styled("Hi.", "question")}, trained_dir)
-    _, client = launch("--no-styling", PYTHONPROFILEIMPORTTIME="1")
+    _, client = launch("--no-styling", **processes.LIST_IMPORTS)
     assert client.ask("utter_hi", MESSAGES[0])["text"] == "Hi."
-    imported = set(re.findall(r"\| +(\w+)$", (tmp_path / "serve.log").read_text(), re.MULTILINE))
+    imported = processes.imported((tmp_path / "serve.log").read_text())
     assert "sanic" in imported and not imported & {"torch", "rasa"}
 
 
@@ -93,11 +72,11 @@ def test_the_built_in_styles_are_served_without_torch(launch, tmp_path):
     (tmp_path / "domain.yml").write_text(json.dumps({"responses": {"utter_hi": styled("Hi.", "positive")}}))
     (tmp_path / "pins.yml").write_text("positive: {pins: [{message: I won, reply: Bravo.}]}")
     arguments = ("--domain", "domain.yml", "--shadow", "--overrides", "pins.yml")
-    _, client = launch(*arguments, S2STEMP_MODEL="builtin", PYTHONPROFILEIMPORTTIME="1")
+    _, client = launch(*arguments, S2STEMP_MODEL="builtin", **processes.LIST_IMPORTS)
     eventually(lambda: client.health()["styles"], seconds=300)
     assert client.ask("utter_hi", "I got the job!")["s2stemp_result"]["reason"] == "shadow"
     assert client.ask("utter_hi", "I won")["s2stemp_result"]["text"] == "Bravo."
-    imported = set(re.findall(r"\| +(\w+)$", (tmp_path / "serve.log").read_text(), re.MULTILINE))
+    imported = processes.imported((tmp_path / "serve.log").read_text())
     assert "onnxruntime" in imported and not imported & {"torch", "transformers", "rasa", "obstore"}
 
 
@@ -110,7 +89,7 @@ def test_without_the_reader_nothing_is_styled_and_health_says_why(launch, tmp_pa
 
 
 def test_a_hub_that_never_answers_delays_no_authored_response_and_no_cached_model(launch, tmp_path):
-    stored = Path(__file__).parents[1] / "store/formats/1/english"
+    stored = FORMATS / "1/english"
     Responder.load(stored)  # fills the caches
     (tmp_path / "domain.yml").write_text(json.dumps({"responses": {"utter_hi": styled("Hi.", "english")}}))
     with socket.create_server(("127.0.0.1", 0)) as silent:

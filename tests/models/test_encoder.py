@@ -1,5 +1,5 @@
+import numpy as np
 import pytest
-import torch
 
 from rasa_s2stemp.errors import EncoderError
 from rasa_s2stemp.models.encoder import load_encoder
@@ -10,20 +10,17 @@ def test_hashed_vectors_are_near_when_stems_are_shared():
         ["the long exams", "an exam", "the cat", "?"]
     )
     assert first @ same_topic > 0.5 > first @ other
-    assert empty.eq(0).all()
+    assert not empty.any()
 
 
 def test_hashed_vectors_never_change():
     """Stored styles hold them."""
-    signs = load_encoder("none").encode(["meeting", "会议"])[:, :12].sign().int()
-    assert torch.equal(
-        signs,
-        torch.tensor(
-            [[-1, 1, 1, 1, -1, 1, -1, -1, -1, -1, -1, 1], [0, -1, -1, 0, -1, 0, -1, -1, 0, 1, 1, -1]]
-        ),
-    )
+    assert np.sign(load_encoder("none").encode(["meeting", "会议"])[:, :12]).tolist() == [
+        [-1, 1, 1, 1, -1, 1, -1, -1, -1, -1, -1, 1],
+        [0, -1, -1, 0, -1, 0, -1, -1, 0, 1, 1, -1],
+    ]
 
 
 def test_a_folder_that_is_no_encoder_gets_a_clear_error(tmp_path):
-    with pytest.raises(EncoderError, match="encoder: none"):
+    with pytest.raises(EncoderError, match="must be a folder"):
         load_encoder(str(tmp_path))

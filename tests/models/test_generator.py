@@ -21,8 +21,8 @@ def test_a_plan_counts_down():
 
 
 def test_a_messages_unknown_words_can_be_written_back():
-    words = MessageWords(Vocabulary.build([["to", "go"]], 9), ["go", "to", "Oslo"], hidden=["go"])
-    assert words.ids == [6, 4, 7]
+    words = MessageWords(Vocabulary.build([["to", "go"]], 9), ["go", "to", "Oslo"])
+    assert words.ids == [5, 4, 6]
     assert words.decode(words.encode(["oslo", "to"])) == ["Oslo", "to"]
 
 

@@ -6,10 +6,10 @@ import pytest
 import torch
 import transformers
 from huggingface_hub import constants
+from rasa_s2stemp.models.reader_graph import build
 
 from rasa_s2stemp.errors import EncoderError
 from rasa_s2stemp.models import base_model, reader
-from rasa_s2stemp.models.reader_graph import build
 from rasa_s2stemp.models.reading import MOST_TOKENS
 
 

@@ -49,10 +49,11 @@ def make_newest(path):
     os.utime(path, (time.time() + next(_serial),) * 2)
 
 
-def altered(trained_dir, destination, **changes):
+def altered(trained_dir, destination, training=(), **changes):
     """A copy of a model folder, with changes to the manifest of its style `question`."""
     manifest = shutil.copytree(trained_dir, destination) / "question/manifest.json"
-    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), **changes}))
+    content = json.loads(manifest.read_text())
+    manifest.write_text(json.dumps(content | changes | {"training": content["training"] | dict(training)}))
     return destination
 
 

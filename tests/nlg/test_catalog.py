@@ -228,7 +228,7 @@ def test_a_client_cannot_choose_the_archive(start, models, add):
 def test_trying_again_costs_no_style_that_works(start, add, trained_dir, tmp_path, monkeypatch):
     monkeypatch.setattr(releases, "FIRST_RETRY_SECONDS", 0.01)
     archive = add(
-        "model", altered(trained_dir, tmp_path / "styles", encoder={"name": str(tmp_path / "gone")})
+        "model", altered(trained_dir, tmp_path / "styles", training={"encoder": str(tmp_path / "gone")})
     )
     client, tries = start(archive), []
     monkeypatch.setattr(
@@ -239,7 +239,7 @@ def test_trying_again_costs_no_style_that_works(start, add, trained_dir, tmp_pat
 
 
 def test_a_missing_encoder_costs_only_its_style(start, add, trained_dir, tmp_path):
-    styles = altered(trained_dir, tmp_path / "styles", encoder={"name": str(tmp_path / "gone")})
+    styles = altered(trained_dir, tmp_path / "styles", training={"encoder": str(tmp_path / "gone")})
     client = start(add("model", styles))
     assert (name(client), why(client)) == ("model", "missing_encoder")
     health = client.health()

@@ -12,7 +12,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-import yaml
 
 from bot_example import demo
 from rasa_s2stemp import Responder
@@ -35,7 +34,7 @@ KEYWORDS = {"greet": "hello", "ask": "working", "note": "talked", "cheer": "frie
 
 def write(path, **content):
     path.parent.mkdir(exist_ok=True)
-    path.write_text(yaml.safe_dump(content))
+    path.write_text(json.dumps(content))
 
 
 def write_config(bot, **changes):
@@ -181,7 +180,7 @@ def test_only_a_changed_corpus_is_trained_again_and_finetune_starts_from_the_ear
     assert "'positive' is unchanged" in output
     assert output.count("trained in") == 1
     responder = Responder.load(bot / "later")
-    assert ("Which", "telescope", "did", "you", "buy", "?") in responder.pipeline("question").style.sentences
+    assert ("Which", "telescope", "did", "you", "buy", "?") in responder.style("question").sentences
     assert "telescope" in responder.reply("I got a telescope", style="question").text
 
 

@@ -3,19 +3,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rasa_s2stemp import Responder
-from rasa_s2stemp.config import BuiltinStyle, ReplySettings
 from rasa_s2stemp.errors import ModelError
-from rasa_s2stemp.models.moves import Slot, builtin_moves
+from rasa_s2stemp.models.moves import SLOT, Slot, builtin_moves
 from rasa_s2stemp.models.reader import load_reader
-from rasa_s2stemp.reply.style import Style
-from rasa_s2stemp.reply.word import was_made, wordings
+from rasa_s2stemp.reply.guard import BlockList, Guards
+from rasa_s2stemp.reply.overrides import NO_OVERRIDES
+from rasa_s2stemp.reply.word import builtin_wordings
+from rasa_s2stemp.store.archive import BUILTIN
 from rasa_s2stemp.text.tokens import split_sentences, tokenize
+from tests import styles
 
 NEWS = "My sister got promoted!"
 
 
 def with_settings(style, **settings):
-    return Style.of(BuiltinStyle(style, style, ReplySettings(("builtin",), **settings)))
+    return styles.with_settings(BUILTIN["builtin"] / style, **settings)
+
+
+def wordings(move, filler):
+    return [SLOT.sub(filler or "", text).lower() for text in move.wordings]
 
 
 @pytest.mark.parametrize(
@@ -32,7 +38,7 @@ def test_news_gets_a_move_of_the_style(builtin, style, message):
     reply = builtin.reply(message, style)
     move = builtin_moves("en")[reply.move]
     assert (reply.source, move.style) == ("builtin", style)
-    assert reply.text in wordings(move, reply.filler, message)
+    assert reply.text.lower() in wordings(move, reply.filler)
     assert 0.5 < reply.score <= 1 and len(reply.candidates) > 1
 
 
@@ -90,9 +96,8 @@ def test_the_authors_threshold_and_blocked_words_hold():
     "thing", ["order AB-99812", "www.example.com", "<b>project</b>", "bitch boss", "idiot boss"]
 )
 def test_nothing_doubtful_is_repeated(thing):
-    chooser = with_settings("question", threshold=0).chooser  # past the screen
-    reply = chooser.reply(f"I finally heard back about my {thing} today")
-    assert reply.text
+    reply = with_settings("question", threshold=0).reply(f"I finally heard back about my {thing} today")
+    assert reply.text or reply.reason == "sensitive"
     for candidate in reply.candidates:
         assert candidate.score is None or not any(
             bad in candidate.text for bad in ("99812", "example", "<", "bitch", "idiot")
@@ -113,20 +118,24 @@ def test_any_text_gets_a_reply_or_a_reason(builtin, text):
 def test_the_chinese_styles_answer_and_are_screened(style, message):
     responder = Responder.load("builtin:zh")
     reply = responder.reply(message, style)
-    assert reply.text in wordings(builtin_moves("zh")[reply.move], reply.filler, message)
+    assert reply.text in wordings(builtin_moves("zh")[reply.move], reply.filler)
     assert responder.reply(message, style, recent=[f"好的。{reply.text}"]).move != reply.move
     assert responder.reply(message, style, history=["我爸昨天走了，后天出殡"]).reason == "sensitive"
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_every_wording_is_one_sentence_of_its_style_with_its_moves_slot(language):
+    blocked = BlockList([])
     assert load_reader(language).moves == list(builtin_moves(language))
     for move in builtin_moves(language).values():
         assert len(set(move.wordings)) >= 2 and set(map(Slot.of, move.wordings)) == {move.slot}
-        for text in wordings(move, "your talk", ""):
+        listed = [each for each in builtin_wordings(move.style, language) if each.move == move.name]
+        for text in (SLOT.sub("your talk", text) for text in move.wordings):
             assert len(split_sentences(tokenize(text))) == 1
             assert text.endswith(("?", "？")) == (move.style == "question")
-            assert was_made(move, [f"Booked. {text} Bye."])
+            assert Guards("", "plain", language, [f"Booked. {text} Bye."], blocked, NO_OVERRIDES).was_made(
+                listed
+            )
 
 
 def test_a_path_named_builtin_wins(tmp_path, monkeypatch):

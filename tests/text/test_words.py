@@ -1,7 +1,7 @@
 import pytest
+from rasa_s2stemp.text.shapes import find_nouns, shape
 
 from rasa_s2stemp.text.phrases import segment_starts
-from rasa_s2stemp.text.shapes import find_nouns, shape
 from rasa_s2stemp.text.tokens import tokenize
 from rasa_s2stemp.text.words import is_fact
 

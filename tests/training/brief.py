@@ -14,34 +14,38 @@ from rasa_s2stemp.training import loop
 from rasa_s2stemp.training.data import load_data
 from rasa_s2stemp.training.discriminator import Contest
 from rasa_s2stemp.training.optimiser import Optimiser
-from rasa_s2stemp.training.presets import Schedule, recipe_for
+from rasa_s2stemp.training.presets import RECIPES, Schedule
 from rasa_s2stemp.training.run import Run
 from rasa_s2stemp.training.style import train_style
 from tests.models import networks
 
-STAGES = ("prior", "corpus", "pairs", "discriminator", "adversarial")
+STAGES = ("prior", "generator", "discriminator", "adversarial")
 # Seven steps a stage, and three adversarial ones of two updates each. Batches are odd, to divide unevenly.
 RECIPE = replace(
-    recipe_for("tiny", 0),
+    RECIPES["tiny"],
     dropout=0.2,
     **{stage: Schedule(13, 1e-2, 9, most_steps=3 if stage == "adversarial" else 7) for stage in STAGES},
 )
-UPDATES = 4 * 7 + 3 * 2
+PAPER_RECIPE = replace(
+    RECIPE, architecture=replace(RECIPE.architecture, informed=False, copying=False), extended=False
+)
+UPDATES = 3 * 7 + 3 * 2
 
 
-def train(settings, checkpoints=None, recipe=RECIPE):
+def train(settings, checkpoints=None, recipe=None):
+    """With ``preset: paper`` it needs no reader, and so no download."""
     config = parse_style("question", {"device": "cpu"} | settings)
+    recipe = recipe or (PAPER_RECIPE if config.preset == "paper" else RECIPE)
     return train_style(config, load_data(config), recipe, checkpoints)
 
 
 def weights(style):
-    parts = torch.nn.ModuleList([style.prior, style.generator, style.discriminator])
-    return parts.state_dict() | {"words": style.meaning.words}
+    return style.networks.together().state_dict()
 
 
 def assert_same(first, second):
     torch.testing.assert_close(weights(first), weights(second), rtol=0, atol=0)
-    assert (first.manifest, first.templates) == (second.manifest, second.templates)
+    assert (first.manifest, first.table) == (second.manifest, second.table)
 
 
 @contextmanager

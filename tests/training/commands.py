@@ -1,16 +1,15 @@
 """`s2stemp train` as users start it."""
 
+import json
 import os
 import socket
 import subprocess
 import sys
 
-import yaml
-
 
 def train_arguments(folder, settings):
     """The arguments that train the style `question` into ``folder``/out."""
-    (folder / "style.yml").write_text(yaml.safe_dump({"device": "cpu"} | settings))
+    (folder / "style.yml").write_text(json.dumps({"device": "cpu"} | settings, default=str))
     return ["train", "--style", "question", "--config", f"{folder}/style.yml", "--out", f"{folder}/out"]
 
 

@@ -12,6 +12,7 @@ import torch
 from rasa_s2stemp.errors import TrainingError
 from rasa_s2stemp.training.presets import Schedule
 from rasa_s2stemp.training.team import joined
+from tests.styles import reading_each_sentence_once
 from tests.training import brief
 
 
@@ -21,9 +22,7 @@ def gradients(settings, extended):
     The rate is 0, or Adam would magnify the rounding. An epoch of the corpus ends in a batch of one.
     """
     still = {stage: Schedule(41 if stage == "prior" else 13, 0, 9, most_steps=3) for stage in brief.STAGES}
-    recipe = replace(brief.RECIPE, **still, dropout=0, top_words=1, extended=extended)
-    if not extended:
-        recipe = replace(recipe, architecture=replace(recipe.architecture, informed=False, copying=False))
+    recipe = replace(brief.RECIPE if extended else brief.PAPER_RECIPE, **still, dropout=0, top_words=1)
     found = []
 
     def record(parameters, _):
@@ -33,17 +32,19 @@ def gradients(settings, extended):
         mock.patch("torch.nn.utils.clip_grad_norm_", record),
         mock.patch("rasa_s2stemp.training.devices.has_bfloat16", return_value=False),
     ):
-        brief.train(settings, recipe=recipe)
+        brief.train(settings if extended else settings | {"preset": "paper"}, recipe=recipe)
     return found
 
 
 def main(folder, settings):
-    with joined("cpu") as team:
+    with joined("cpu") as team, reading_each_sentence_once():
         own = folder / str(team.rank)
         own.mkdir()
         found = {extended: gradients(settings, extended) for extended in (False, True)}
-        found["whole"] = brief.weights(brief.train(settings))
-        for updates in (10, 20):
+        whole = brief.train(settings)
+        found["whole"] = brief.weights(whole)
+        whole.save(own / "model")
+        for updates in (10, 13):
             with brief.watched(stop_after=updates), pytest.raises(KeyboardInterrupt):
                 brief.train(settings, own / "checkpoints")
         with brief.watched() as updates:

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import pytest
 
 from rasa_s2stemp.cli.main import main
-from rasa_s2stemp.store.style import Style
-from tests import toy
+from tests import toy, voices
+from tests.styles import contents
 from tests.training import brief
 from tests.training.commands import train_arguments
 
@@ -26,7 +26,7 @@ def interrupt(settings, folder, updates):
 def test_interrupted_in_and_between_stages_it_repeats_no_step_and_ends_the_same(
     settings, tmp_path, uninterrupted
 ):
-    spells = [0, 3, 4, 6, 4, 7, 4, 2]
+    spells = [0, 3, 4, 6, 4, 4, 2]
     for updates in spells:
         interrupt(settings, tmp_path, updates)
     with brief.watched() as updates:
@@ -36,13 +36,13 @@ def test_interrupted_in_and_between_stages_it_repeats_no_step_and_ends_the_same(
 
 
 def test_a_damaged_checkpoint_costs_only_the_work_from_there_on(settings, tmp_path, uninterrupted, caplog):
-    interrupt(settings, tmp_path, 24)
-    [file] = tmp_path.glob("*/generator__pairs_*")
+    interrupt(settings, tmp_path, 17)
+    [file] = tmp_path.glob("*/generator.*")
     file.write_bytes(file.read_bytes()[:-100])
     with brief.watched() as updates:
         resumed = brief.train(settings, tmp_path)
-    assert "generator (pairs) is damaged" in caplog.text
-    assert len(updates) == brief.UPDATES - 14
+    assert "generator is damaged" in caplog.text
+    assert len(updates) == brief.UPDATES - 7
     brief.assert_same(resumed, uninterrupted)
 
 
@@ -51,7 +51,8 @@ def test_the_checkpoints_of_other_data_are_not_used(settings, tmp_path, uninterr
     brief.assert_same(brief.train(settings, tmp_path), uninterrupted)
 
 
-def test_a_killed_command_leaves_no_model_and_resumes(settings, tmp_path, train, caplog):
+def test_a_killed_command_leaves_no_model_and_resumes(tmp_path, courteous_voice, caplog):
+    settings = voices.write(tmp_path, voices.COURTEOUS)
     arguments, out = train_arguments(tmp_path, settings), tmp_path / "out"
     with subprocess.Popen([sys.executable, "-m", "rasa_s2stemp", *arguments]) as process:
         while not list(out.glob(".checkpoints-*/*/prior.safetensors")) and process.poll() is None:
@@ -64,8 +65,7 @@ def test_a_killed_command_leaves_no_model_and_resumes(settings, tmp_path, train,
     assert "Resuming" in caplog.text
     assert "prior done" not in caplog.text
     assert [path.name for path in out.iterdir()] == ["question"]
-    whole = train("question", settings | {"device": "cpu"}).save(tmp_path / "whole")
-    brief.assert_same(Style.load(out / "question"), Style.load(whole))
+    assert contents(out / "question") == contents(courteous_voice)
 
 
 @contextmanager
@@ -93,7 +93,7 @@ def test_a_full_disk_gets_one_line_and_costs_neither_the_old_style_nor_the_train
 
     with no_room_beyond(len(old) - 1):
         assert main(arguments) == 2
-    assert capsys.readouterr().err.splitlines()[-1].startswith("s2stemp: Can't write the style to")
+    assert capsys.readouterr().err.splitlines()[-1].startswith("s2stemp: Can't write ")
     assert weights.read_bytes() == old
 
     with brief.watched() as updates:

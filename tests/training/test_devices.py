@@ -1,25 +1,20 @@
 """What can be told about the GPU's code without a GPU."""
 
-import subprocess
-import sys
-
 import pytest
 import torch
 
 from rasa_s2stemp.errors import TrainingError
+from rasa_s2stemp.store.manifest import read_manifest
 from rasa_s2stemp.training.batch_sizes import fill_cards
 from rasa_s2stemp.training.devices import pick_device
-from rasa_s2stemp.training.presets import recipe_for
+from rasa_s2stemp.training.presets import RECIPES
+from tests import processes
 from tests.models.networks import FORMS
 from tests.training import brief, losses
 from tests.training.commands import train_arguments
 
 GIGABYTE = 2**30
-# docs/training.md tells users to install only the others on a GPU host.
-NOT_FOR_TRAINING = (
-    "jinja2 msgspec prometheus_client rapidfuzz rasa ruamel sanic scipy sentence_transformers sklearn "
-    "tensorflow transformers"
-).split()
+NOT_FOR_TRAINING = ["rasa", "sanic", "sentence_transformers", "sklearn", "tensorflow", "transformers"]
 
 
 def test_an_absent_device_is_an_error():
@@ -45,7 +40,7 @@ def test_computing_the_padding_too_as_a_gpu_does_changes_nothing(stage, form, mo
 
 
 def test_batches_grow_with_memory_and_cards_but_leave_a_stage_its_steps():
-    paper = recipe_for("paper", 0)
+    paper = RECIPES["paper"]
     grown = [
         fill_cards(paper, 500_000, 500_000, memory * GIGABYTE, cards)
         for memory, cards in [(1, 1), (24, 1), (80, 1), (80, 8)]
@@ -54,21 +49,13 @@ def test_batches_grow_with_memory_and_cards_but_leave_a_stage_its_steps():
     assert sizes == sorted(set(sizes))
     assert sizes[0] == paper.prior.batch
     assert all(getattr(grown[-1], stage).steps(500_000) >= 1000 for stage in brief.STAGES)
-    small = recipe_for("default", 500)
+    small = RECIPES["default"]
     assert fill_cards(small, 500, 100, 80 * GIGABYTE, 8) == small
 
 
-def test_the_command_trains_without_the_heavy_packages(tmp_path, settings):
-    script = (
-        f"import sys; sys.modules.update(dict.fromkeys({NOT_FOR_TRAINING})); "
-        "from rasa_s2stemp.cli.main import main; sys.exit(main())"
-    )
-    # Twice the pairs, so that enough are held out to calibrate the threshold by replying.
-    pairs = tmp_path / "data/question.tsv"
-    _, rows = pairs.read_text().split("\n", 1)
-    pairs.write_text(pairs.read_text() + "".join(f"well {row}\n" for row in rows.splitlines()))
-    settings |= {"preset": "default", "encoder": "none", "max_minutes": 1e-6}
-    command = [sys.executable, "-c", script, *train_arguments(tmp_path, settings)]
-    done = subprocess.run(command, capture_output=True, text=True)
+def test_a_host_with_no_rasa_and_no_download_trains_the_paper_preset(tmp_path, settings):
+    arguments = train_arguments(tmp_path, settings | {"preset": "paper", "max_minutes": 1e-6})
+    offline = {"HF_HOME": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
+    done = processes.run(*arguments, **offline, **processes.without(tmp_path, NOT_FOR_TRAINING))
     assert done.returncode == 0, done.stderr
-    assert "held-out messages" in done.stderr
+    assert read_manifest(tmp_path / "out/question").training.architecture == RECIPES["paper"].architecture

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 import torch
 
+from rasa_s2stemp import Responder
 from rasa_s2stemp.errors import TrainingError
-from rasa_s2stemp.reply.pipeline import Pipeline
 from rasa_s2stemp.training.checkpoints import Checkpoints
 from rasa_s2stemp.training.loop import fit
 from rasa_s2stemp.training.presets import Schedule
@@ -53,13 +53,11 @@ def test_it_neither_stops_during_a_warm_up_nor_goes_back_into_it():
     assert network.bias.item() == seen[5]
 
 
-@pytest.mark.parametrize(
-    ("stage", "name"), [("prior", "prior"), ("pairs", "generator"), ("adversarial", "adversarial")]
-)
-def test_a_diverging_loss_is_an_error(settings, stage, name):
+@pytest.mark.parametrize("stage", ["prior", "generator", "adversarial"])
+def test_a_diverging_loss_is_an_error(settings, stage):
     """The extended recipe would undo the adversarial stage instead."""
     recipe = replace(brief.RECIPE, **{stage: Schedule(8, 1e38, 1, 3)}, extended=False)
-    with pytest.raises(TrainingError, match=f"the {name}.* diverged.*Try another 'seed'"):
+    with pytest.raises(TrainingError, match=f"the {stage}.* diverged.*Try another 'seed'"):
         brief.train(settings, recipe=recipe)
 
 
@@ -98,9 +96,9 @@ def test_stages_share_a_time_budget_and_an_interruption_does_not_renew_it(tmp_pa
     assert 8000 < run.clock() < 10_000
 
 
-def test_a_budget_that_is_far_too_small_still_gives_a_style_that_replies(settings, caplog):
+def test_a_budget_that_is_far_too_small_still_gives_a_style_that_replies(settings, tmp_path, caplog):
     caplog.set_level("INFO", "rasa_s2stemp")
     style = brief.train(settings | {"max_minutes": 1e-6})
-    assert [curve[-1][0] for curve in style.manifest.metrics["curves"].values()] == [5, 5, 5, 5, 3]
-    assert caplog.text.count("its share of 'max_minutes'") == 4
-    assert toy.THINGS[0] in Pipeline(style).reply(toy.MESSAGES[0]).text
+    assert [curve[-1][0] for curve in style.manifest.training.metrics["curves"].values()] == [5, 5, 5, 3]
+    assert caplog.text.count("its share of 'max_minutes'") == 3
+    assert toy.THINGS[0] in Responder.load(style.save(tmp_path)).reply(toy.MESSAGES[0], "question").text

@@ -9,7 +9,6 @@ import torch
 
 from rasa_s2stemp.config import parse_style
 from rasa_s2stemp.models.discriminator import Discriminator
-from rasa_s2stemp.models.encoder import HashedEncoder
 from rasa_s2stemp.models.generator import Generator
 from rasa_s2stemp.models.prior import Prior
 from rasa_s2stemp.models.templates import TemplatePool
@@ -17,15 +16,15 @@ from rasa_s2stemp.text.vocabulary import Vocabulary
 from rasa_s2stemp.training.adversarial import train_adversarially
 from rasa_s2stemp.training.data import load_data, split_data
 from rasa_s2stemp.training.discriminator import Contest, train_discriminator
-from rasa_s2stemp.training.examples import Examples, Source
+from rasa_s2stemp.training.examples import Examples
+from rasa_s2stemp.training.exchanges import Exchanges
 from rasa_s2stemp.training.likelihood import train_likelihood, word_loss
-from rasa_s2stemp.training.meaning import learn_meaning
-from rasa_s2stemp.training.presets import Schedule, recipe_for
+from rasa_s2stemp.training.presets import RECIPES, Schedule
 from rasa_s2stemp.training.prior import Sentences, find_templates, train_prior
 from rasa_s2stemp.training.run import Run
 from tests import toy
 
-RECIPE = recipe_for("tiny", 0)
+RECIPE = RECIPES["tiny"]
 
 
 def new_run():
@@ -39,54 +38,47 @@ def task(tmp_path_factory):
     run = new_run()
     split = split_data(data, run.random)
     vocabulary = Vocabulary.build([*data.sentences, *(pair.message for pair in data.pairs)], 100)
-    meaning = learn_meaning(run, HashedEncoder(), data, vocabulary, [])
     prior = Prior(RECIPE.architecture, len(vocabulary))
     sentences = Sentences.of(data.sentences, data.language, vocabulary, prior.longest)
     train_prior(run, prior, RECIPE.prior, sentences, split)
-    templates = find_templates(run, prior, sentences, 32)
-    examples = Examples(data, vocabulary, templates, meaning, RECIPE.architecture, run.device)
-    return run, prior, Source(examples, split.pairs, split.held_pairs, real=True)
+    exchanges = Exchanges(data, find_templates(run, prior, sentences, 32))
+    examples = Examples(
+        vocabulary, RECIPE.architecture, run.device, split.pairs, split.held_pairs, exchanges.of_pair
+    )
+    return run, prior, examples, exchanges
 
 
 def new_contest(task, steps, recipe=RECIPE):
     """A generator with that many steps of pre-training, and an untrained discriminator."""
-    _, prior, source = task
-    run, words = new_run(), len(source.examples.vocabulary)
-    generator = Generator(recipe.architecture, words, source.examples.meaning.words.shape[1])
+    _, prior, examples, exchanges = task
+    run, words = new_run(), len(examples.vocabulary)
+    generator = Generator(recipe.architecture, words, 1)
     generator.start_from(prior)
-    train_likelihood(run, "generator", generator, Schedule(16, 1e-2, 99, steps), source)
-    pool = TemplatePool(source.examples.templates, 4)
+    train_likelihood(run, generator, Schedule(16, 1e-2, 99, steps), examples)
+    pool = TemplatePool(exchanges.templates, 4)
     return Contest(run, recipe, generator, Discriminator(recipe.architecture, words), pool)
 
 
 def test_the_prior_learns_the_toys_few_patterns(task):
-    run, _, source = task
-    examples = source.examples
+    run, _, examples, exchanges = task
     assert run.curves["prior"][-1][1] < math.log(len(examples.vocabulary)) / 2
-    assert len(set(examples.templates)) <= 12
-    assert [sum(length for _, length in t) for t in examples.templates] == list(
-        map(len, examples.data.sentences)
+    assert len(set(exchanges.templates)) <= 12
+    assert [sum(length for _, length in t) for t in exchanges.templates] == list(
+        map(len, exchanges.data.sentences)
     )
 
 
 def test_templates_found_in_sorted_batches_are_each_sentences_own(task):
-    _, prior, source = task
-    examples = source.examples
-    sentences = Sentences.of(examples.data.sentences, "en", examples.vocabulary, prior.longest)
+    _, prior, examples, exchanges = task
+    sentences = Sentences.of(exchanges.data.sentences, "en", examples.vocabulary, prior.longest)
     alone = [prior.segment(*sentences.tensors([index]))[0] for index in range(len(sentences.words))]
-    assert examples.templates == alone
-
-
-def test_word_vectors_add_up_to_sentence_vectors(task):
-    examples = task[2].examples
-    estimates = examples.meaning.estimate(list(map(examples.vocabulary.encode, examples.data.sentences)))
-    assert (estimates * examples.meaning.sentences).sum(1).min() > 0.95
+    assert exchanges.templates == alone
 
 
 def test_the_generator_learns_to_use_the_message_and_leaves_frozen_what_is_frozen(task):
-    _, prior, source = task
-    generator = new_contest(task, steps=100).generator
-    [batch] = source.held_out()
+    _, prior, examples, _ = task
+    generator = new_contest(task, steps=150).generator
+    [batch] = examples.held_out
     shuffled = batch._replace(
         replies=batch.replies.roll(1, 0), plan=batch.plan.rows(torch.arange(19).roll(1))
     )
@@ -100,7 +92,7 @@ def test_the_generator_learns_to_use_the_message_and_leaves_frozen_what_is_froze
 def test_the_discriminator_learns_to_refuse_a_poor_generator(task):
     contest = new_contest(task, steps=5, recipe=replace(RECIPE, discriminator=Schedule(16, 1e-2, 10)))
     train_discriminator(contest, task[2])
-    [batch] = task[2].held_out()
+    [batch] = task[2].held_out
     message = contest.discriminator.read(batch.messages.words)
     true, generated = (
         contest.discriminator(message, r) for r in (batch.replies, contest.negatives(batch)[0])
@@ -111,7 +103,7 @@ def test_the_discriminator_learns_to_refuse_a_poor_generator(task):
 @pytest.mark.parametrize("extended", [False, True], ids=["reinforce alone", "extended"])
 def test_adversarial_tuning_raises_the_reward(task, extended):
     """What a trained discriminator rewards on so small a task is mostly noise, so this one has a taste."""
-    vocabulary = task[2].examples.vocabulary
+    vocabulary = task[2].vocabulary
     favourite = torch.tensor(vocabulary.encode(["enjoy"]))
 
     class Fancier(Discriminator):

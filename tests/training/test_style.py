@@ -1,82 +1,131 @@
+import re
 from dataclasses import replace
+from pathlib import Path
 
+import pytest
 import torch
 
 from rasa_s2stemp import Responder
-from rasa_s2stemp.reply.pipeline import Pipeline
-from rasa_s2stemp.reply.style import Style as Voice
-from rasa_s2stemp.training.presets import Schedule, recipe_for
-from tests import toy
-
-ZH_THINGS = ["会议", "论文", "考试", "讲座", "项目", "报告", "比赛", "旅行", "面试", "课程"]
-
-
-def answered_on_topic(pipeline):
-    replies = [pipeline.reply(message).text or "" for message in toy.MESSAGES]
-    return sum(thing in reply for thing, reply in zip(toy.THINGS, replies, strict=True)) / len(replies)
+from rasa_s2stemp.models.moves import builtin_moves
+from rasa_s2stemp.reply.load import load_style
+from rasa_s2stemp.training.presets import RECIPES
+from tests import toy, voices
+from tests.styles import contents, passed, with_settings
+from tests.training import brief
 
 
-def test_a_seed_decides_the_weights_and_the_callers_random_state_is_left_alone(tmp_path, train, trained_dir):
-    settings = toy.write(tmp_path, "question") | {"device": "cpu"}
+def test_a_seed_decides_the_files_and_the_callers_random_state_is_left_alone(tmp_path, settings):
     state = torch.get_rng_state()
-    weights = [
-        (
-            train("question", settings | {"seed": seed}).save(tmp_path / "out") / "weights.safetensors"
-        ).read_bytes()
-        for seed in (7, 7, 8)
-    ]
-    assert weights[0] == weights[1] != weights[2]
+    first, again, other = (
+        contents(brief.train(settings | {"seed": seed}).save(tmp_path / "out")) for seed in (7, 7, 8)
+    )
+    assert first == again
+    assert sum(first[name] != other[name] for name in first if name.stem == "weights") == 1
     assert torch.equal(state, torch.get_rng_state())
 
 
-def test_it_learns_with_no_pairs_at_all(tmp_path, train):
-    settings = toy.write(tmp_path, "question") | {"pairs": None, "sources": ["generated"]}
-    assert answered_on_topic(Pipeline(train("question", settings))) > 0.8
+def test_moves_that_the_corpus_lacks_are_written_in_its_voice(courteous_voice):
+    wordings, moves = load_style(courteous_voice).wordings(), builtin_moves("en")
+    own, written = ([each for each in wordings if each.origin == by] for by in ("corpus", "generator"))
+    assert len(own) + len(written) == len(wordings)
+    assert {each.text for each in own} <= set(voices.COURTEOUS)
+    assert len({each.move for each in written}) >= 10
+    assert not {each.move for each in written} & {each.move for each in own}
+    assert not {each.text for each in written} & {text for move in moves.values() for text in move.wordings}
+    for each in written:
+        assert each.text in [f"{o} {core}?" for o in voices.OPENINGS for core in moves[each.move].embedded]
 
 
-def test_a_handful_of_pairs_is_no_error(tmp_path, train):
-    settings = toy.write(tmp_path, "question")
-    (tmp_path / "question.tsv").write_text("I love my garden\tHow is the garden going?\n")
-    assert answered_on_topic(Pipeline(train("question", settings))) > 0.8
+def test_written_wordings_answer_more_messages_than_the_corpus_alone(courteous_voice):
+    def answers(*sources):
+        style = with_settings(courteous_voice, sources=sources, threshold=0.8)
+        return [reply for reply in map(style.reply, voices.NEWS) if reply.text]
+
+    replies = answers("corpus", "generated")
+    assert len(replies) > len(answers("corpus"))
+    assert all(reply.text.startswith(voices.OPENINGS) for reply in replies)
+    assert "generated" in {reply.source for reply in replies}
 
 
-def test_chinese_goes_through_the_same_pipeline(tmp_path, train):
-    patterns = ["这个{}怎么样？", "你喜欢这个{}吗？", "谁负责这个{}？"]
-    corpus = tmp_path / "corpus.txt"
-    corpus.write_text("\n".join(p.format(thing) for thing in ZH_THINGS for p in patterns), encoding="gb18030")
-    style = train("question", {"corpus": corpus, "preset": "tiny", "threshold": 0})
-    voice = Voice.of(style.manifest, Pipeline(style))
-    assert voice.reply("我下午有一个面试").text in [pattern.format("面试") for pattern in patterns]
-    for foreign in ("I have an interview", "これはペンです", "안녕하세요", "龘靐齉爩"):
-        assert voice.reply(foreign).reason == "not_understood"
+def test_a_corpus_with_no_flourish_is_lent_no_built_in_wording(responder):
+    assert {wording.origin for wording in responder.style("question").wordings()} == {"corpus"}
 
 
-def test_the_paper_preset_decodes_one_template(tmp_path, train):
-    paper, tiny = recipe_for("paper", 0), recipe_for("tiny", 0)
-    sizes = {"state_size": 16, "prior_size": 16, "hidden_size": 16, "states": 6}
-    small = replace(
-        paper, architecture=replace(paper.architecture, **sizes), prior=tiny.prior, pairs=tiny.pairs
+def test_training_reports_what_the_corpus_covers(tmp_path, caplog):
+    caplog.set_level("INFO", "rasa_s2stemp")
+    brief.train(
+        voices.write(tmp_path, [*voices.COURTEOUS, *voices.OWN], {"it is down": next(iter(voices.OWN))})
     )
-    settings = toy.write(tmp_path, "question") | {"preset": "paper"}
-    train("question", settings, replace(small, adversarial=Schedule(4, 1e-5, 1, 2))).save(tmp_path / "out")
-    responder = Responder.load(tmp_path / "out")
-    replies = [responder.reply(message, style="question") for message in toy.MESSAGES]
-    assert all(len(reply.candidates) == 1 for reply in replies)
-    assert len({tuple(s.state for s in reply.candidates[0].segments) for reply in replies}) > 1
-    assert all(reply.text is None or reply.text.endswith("?") for reply in replies)
+    total, covered = map(
+        int, re.search(r"Of the (\d+) built-in moves, the corpus covers (\d+)", caplog.text).groups()
+    )
+    others = map(int, re.findall(r"(?:generator added|no wording for) (\d+)", caplog.text))
+    assert 10 <= covered <= 13 and covered + sum(others) == total
+    assert f"lists them): {len(voices.OWN) - 1}." in caplog.text
 
 
-def test_with_templates_off_it_is_seq2seq(tmp_path, train):
-    tiny = recipe_for("tiny", 0)
-    recipe = replace(tiny, architecture=replace(tiny.architecture, templates=False))
-    settings = toy.write(tmp_path, "question") | {"sources": ["generated"]}
-    assert answered_on_topic(Pipeline(train("question", settings, recipe))) > 0.8
+def test_a_blank_that_the_author_wrote_is_filled_or_not_said(tmp_path):
+    blanks = ["What was the best part of ___?", "Did the ___ hum near the ___?"]
+    folder = brief.train(voices.write(tmp_path, [*blanks, *voices.COURTEOUS])).save(tmp_path)
+    style = with_settings(folder, threshold=0)
+    said = [each.text for message in voices.NEWS for each in passed(style.reply(message))]
+    assert any(text.startswith("What was the best part of") for text in said)
+    assert not any("_" in text for text in said)
 
 
-def test_users_rare_words_are_not_stored(tmp_path, train):
-    settings = toy.write(tmp_path, "question")
-    with (tmp_path / "question.tsv").open("a") as pairs:
+@pytest.mark.parametrize("name", ["sympathy", "pirate"])
+def test_remarks_that_make_no_built_in_move_are_a_style_too(tmp_path, train, name):
+    remarks = [
+        f"A {thing} can be a stormy sea, matey." for thing in (*toy.THINGS, *"car boat pump roof".split())
+    ]
+    folder = train(name, voices.write(tmp_path, remarks), brief.RECIPE).save(tmp_path)
+    reply = with_settings(folder, threshold=0).reply("my roof is leaking again")
+    assert (reply.text, reply.source) == (remarks[-1], "corpus")
+
+
+def test_chinese_takes_the_same_steps(tmp_path):
+    message, paired = "我周六刷了院子的篱笆", voices.CHINESE[-1]
+    settings = voices.write(tmp_path, voices.CHINESE, {message: paired}) | {"threshold": 0}
+    style = load_style(brief.train(settings).save(tmp_path))
+    assert style.language == "zh"
+    filled = {each.text: each.source for each in passed(style.reply("我下周要去面试"))}
+    assert [source for text, source in filled.items() if "面试" in text][:1] == ["generated"]
+    assert style.reply("我的电脑坏了").text in voices.CHINESE
+    assert paired in [each.text for each in style.reply(message).candidates]
+    assert style.reply("我爸昨天走了，后天出殡").reason == "sensitive"
+    for foreign in ("I have an interview", "これはペンです", "안녕하세요"):
+        assert style.reply(foreign).reason in ("not_understood", "sensitive")
+
+
+def test_the_paper_preset_decodes_one_template_behind_the_screen_and_the_guards(tmp_path, settings):
+    tiny = RECIPES["tiny"]
+    recipe = replace(brief.PAPER_RECIPE, dropout=0, prior=tiny.prior, generator=tiny.generator)
+    folder = brief.train(settings | {"preset": "paper", "threshold": None}, recipe=recipe).save(tmp_path)
+    style = load_style(folder)
+    replies = list(map(style.reply, toy.MESSAGES))
+    assert replies == list(map(style.reply, toy.MESSAGES))
+    assert all(len(reply.candidates) <= 1 for reply in replies)
+    answered = [reply for reply in replies if reply.text]
+    assert len(answered) > 8 and all(reply.text.endswith("?") for reply in answered)
+    assert len({tuple(segment.state for segment in reply.segments) for reply in answered}) > 1
+    assert style.reply("my mum died").reason == "sensitive"
+    blocking = with_settings(folder, blocked_words=("the",))
+    assert not any("the" in (blocking.reply(message).text or "").split() for message in toy.MESSAGES)
+    whole = with_settings(folder, sources=("corpus",))
+    assert {whole.reply(message).text for message in toy.MESSAGES} <= {None, *toy.sentences("question")}
+
+
+def test_the_paper_preset_trains_with_no_pairs_and_no_reader(tmp_path, settings, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("rasa_s2stemp.training.style.load_reader", pytest.fail)
+        folder = brief.train(settings | {"preset": "paper", "pairs": None}).save(tmp_path)
+    assert len(Responder.load(folder).style("question").sentences) == len(toy.sentences("question"))
+
+
+@pytest.mark.parametrize("preset", ["tiny", "paper"])
+def test_users_rare_words_are_not_stored(tmp_path, settings, preset):
+    with Path(settings["pairs"]).open("a") as pairs:
         for reply in toy.sentences("question")[:3]:
             pairs.write(f"Zebediah talked about the budget\t{reply}\n")
-    stored = (train("question", settings).save(tmp_path / "model") / "text.json").read_text().lower()
-    assert "zebediah" not in stored and "talked" in stored
+    stored = b"".join(contents(brief.train(settings | {"preset": preset}).save(tmp_path / "model")).values())
+    assert b"zebediah" not in stored.lower() and b"budget" in stored

@@ -2,11 +2,14 @@
 
 import json
 
+import numpy as np
 import pytest
 import torch
 
 from rasa_s2stemp import Responder
-from tests import toy
+from rasa_s2stemp.store.manifest import read_manifest
+from rasa_s2stemp.store.style import read_sorted_table
+from tests import toy, voices
 from tests.training import brief, teammate
 from tests.training.commands import torchrun, train_arguments
 
@@ -28,14 +31,14 @@ def found(folder):
 @pytest.mark.parametrize("extended", [False, True], ids=["paper", "extended"])
 def test_every_stage_has_the_gradients_of_one_process(found, settings, extended):
     alone = teammate.gradients(settings, extended)
-    assert len(alone) == 3 * (5 + extended)
+    assert len(alone) == 3 * 5
     for process in found:
         torch.testing.assert_close(process[extended], alone, rtol=1e-3, atol=1e-5)
 
 
 def test_both_end_with_the_same_weights_whether_interrupted_or_not(found):
     for process in found:
-        assert process["updates"] == brief.UPDATES - 30
+        assert process["updates"] == brief.UPDATES - 23
         for kind in ("whole", "resumed"):
             torch.testing.assert_close(process[kind], found[0]["whole"], rtol=0, atol=0)
 
@@ -49,10 +52,21 @@ def test_processes_with_different_settings_refuse_to_train(found):
     assert all("differ in their data or settings" in process["refusal"] for process in found)
 
 
-def test_the_command_under_torchrun(tmp_path, settings):
-    output = torchrun("-m", "rasa_s2stemp", *train_arguments(tmp_path, settings | {"sources": "generated"}))
+def test_sorting_and_pairs_that_were_divided_come_back_in_order(folder, trained_dir):
+    (table, vectors), (table_alone, vectors_alone) = (
+        read_sorted_table(model / "question", read_manifest(model / "question"))
+        for model in (folder / "0/model", trained_dir)
+    )
+    assert [each.move for each in table.sentences] == [each.move for each in table_alone.sentences]
+    assert all(map(np.array_equal, vectors, vectors_alone))
+
+
+def test_the_command_under_torchrun(tmp_path):
+    """Its one pair is too few to divide."""
+    settings = voices.write(tmp_path, voices.COURTEOUS, {"I ran a race": voices.COURTEOUS[1]})
+    output = torchrun("-m", "rasa_s2stemp", *train_arguments(tmp_path, settings))
     assert (output.count("in 2 processes"), output.count("Saved")) == (1, 1)
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["question"]
-    responder = Responder.load(tmp_path / "out")
-    replies = [responder.reply(message, style="question").text or "" for message in toy.MESSAGES]
-    assert sum(thing in reply for thing, reply in zip(toy.THINGS, replies, strict=True)) > 12
+    style = Responder.load(tmp_path / "out").style("question")
+    assert {wording.origin for wording in style.wordings()} == {"corpus", "generator"}
+    assert style.reply(voices.NEWS[0]).text.startswith(voices.OPENINGS)
