@@ -1,4 +1,3 @@
-import csv
 import io
 import json
 import re
@@ -140,32 +139,3 @@ def test_templates_lists_every_reply_under_its_move_with_its_origin(s2stemp, req
 def test_templates_tells_a_wordings_mood_and_lists_the_built_in_ones(s2stemp, plain_voice):
     assert f"{voices.CHEERFUL[0]}  (only after good news)" in s2stemp("templates", "--model", plain_voice)
     assert "\nwent\n  builtin    How did it go?\n" in s2stemp("templates", "--model", "builtin")
-
-
-def test_evaluation_from_pairs_to_ratings(s2stemp, tmp_path):
-    hostile = "=1+1 <script>alert(1)</script> we talked about the budget"
-    pairs = [
-        (m, f"How is the {t} going?") for m, t in zip([hostile, *toy.MESSAGES[1:]], toy.THINGS, strict=True)
-    ]
-    (tmp_path / "test.tsv").write_text("".join(f"{m}\t{r}\n" for m, r in [*pairs, ("/greet", "Why?")]))
-    flags, sheet = ["--pairs", tmp_path / "test.tsv", "--out", tmp_path], tmp_path / "sheet.csv"
-    assert "Declined: payload 1." in s2stemp("evaluate", *flags, "--sheet", sheet)
-    assert "may hold ratings" in s2stemp("evaluate", *flags, "--sheet", sheet, code=2)
-    page = (tmp_path / "s2stemp-question.html").read_text(encoding="utf-8")
-    assert "<script>" not in page
-    assert all(part in page for part in ("&lt;script&gt;", "<polyline", "<mark"))
-
-    header, *rows = csv.reader(sheet.read_text(encoding="utf-8-sig").splitlines())
-    assert header == ["id", "message", "reply", "sensible", "specific"]
-    assert f"'{hostile}" in [row[1] for row in rows]
-    for rater, (yes, no) in {"a.csv": ("1", "0"), "b.csv": ("Yes", "no")}.items():
-        with (tmp_path / rater).open("w", newline="", encoding="utf-16") as file:
-            on_topic = [any(thing in row[1] and thing in row[2] for thing in toy.THINGS) for row in rows]
-            rated = [[*row[:3], yes if good else no, yes] for row, good in zip(rows, on_topic, strict=True)]
-            csv.writer(file, delimiter=";").writerows([header, *rated])
-    output = s2stemp("evaluate", *flags, "--ratings", tmp_path / "a.csv", tmp_path / "b.csv")
-    assert "Fleiss' kappa for sensible: 1.00." in output
-    systems = json.loads((tmp_path / "s2stemp-question.json").read_text(encoding="utf-8"))["systems"]
-    assert systems["model"]["answered"] == systems["nearest, same rate"]["answered"] == 16 / 17
-    assert (systems["model"]["sensible"], systems["model"]["rated"], systems["human"]["bleu-1"]) == (1, 16, 1)
-    assert systems["constant"]["sensible"] == systems["constant"]["distinct"] == 1 / 17

@@ -14,12 +14,12 @@ from random import Random
 from statistics import fmean
 
 from rasa_s2stemp.corpus.files import read_corpus
-from rasa_s2stemp.evaluation.scoring import paired_difference
 from rasa_s2stemp.models.moves import Origin, builtin_moves
 from rasa_s2stemp.reply.style import Style
 from training.builtin.measure_replies import row, variety
 from training.builtin.real import everyday_chinese, news
 from training.builtin.verdicts import Verdicts
+from training.paper.intervals import paired_difference
 from training.voices.variants import CORPUS_ALONE, HERE, VARIANTS, WHOLE, style_of
 
 VOICES = ("courteous", "helpdesk", "unseen", "zh_neighbour", "zh_unseen")
