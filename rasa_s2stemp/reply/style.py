@@ -46,8 +46,10 @@ class Style:
         self.sentences = [sentence.tokens for sentence in table.sentences]
         self.metrics: dict[str, Any] = manifest.training.metrics if manifest.training else {}
         self._caution = CAUTION[self.language].get(self.check, CAUTION[self.language]["question"])
-        thresholds = (manifest.reply.threshold, manifest.training and manifest.training.threshold)
-        self.threshold = next((each for each in thresholds if each is not None), self._caution.threshold)
+        thresholds = (manifest.reply.threshold, manifest.training.threshold if manifest.training else None)
+        self.threshold: float = next(
+            (each for each in thresholds if each is not None), self._caution.threshold
+        )
         self._blocked = BlockList(manifest.reply.blocked_words)
         self._vocabulary, self._said = set(fold(table.vocabulary)), set(map(wording, self.sentences))
 
@@ -90,8 +92,8 @@ class Style:
         threshold = max(self.threshold, self._caution.threshold) if wary else self.threshold
         reply = declined(Reason.NO_CANDIDATE)
         for repertoire in self._repertoires:
-            choices = repertoire.choices(message, verdict.reading)
-            choices = [choice for choice in choices if not wary or choice.number is not None]
+            offered = repertoire.choices(message, verdict.reading)
+            choices = [choice for choice in offered if not wary or choice.number is not None]
             tried = reply.candidates
             reply = best_of(list(self._candidates(choices, message, verdict, guards, beside)), threshold)
             reply = replace(reply, candidates=(*reply.candidates, *tried))

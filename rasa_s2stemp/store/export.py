@@ -39,8 +39,8 @@ def export(model: Model, out: Path) -> None:
         about = {
             "domain": model.domain and {"responses": model.domain["responses"]},
             "model_id": model.model_id,
+            "files": [EXPORTED, *(path.name for path in fresh.iterdir())],
         }
-        about["files"] = [EXPORTED, *(path.name for path in fresh.iterdir())]
         (fresh / EXPORTED).write_text(json.dumps(about), encoding="utf-8")
 
 

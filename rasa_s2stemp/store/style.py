@@ -30,7 +30,8 @@ def read_table(folder: Path) -> Table:
 
 def read_sorted_table(folder: Path, manifest: Manifest) -> tuple[Table, Vectors]:
     """All that a reply needs. Raises ModelError."""
-    with reading(folder), safe_open(folder / WEIGHTS, "np"):  # which tells if the file was cut short
+    with reading(folder):
+        safe_open(folder / WEIGHTS, "np")  # which tells if the file was cut short
         if manifest.training and manifest.training.preset == "paper":
             return read_table(folder), NO_VECTORS
         if migrate.is_old(folder):
