@@ -1,6 +1,7 @@
 """A model as a folder that serves with no network and no torch."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 from rasa_s2stemp.errors import ModelError
@@ -39,7 +40,7 @@ def export(model: Model, out: Path) -> None:
         about = {
             "domain": model.domain and {"responses": model.domain["responses"]},
             "model_id": model.model_id,
-            "files": [EXPORTED, *(path.name for path in fresh.iterdir())],
+            "files": [EXPORTED, *_entries(fresh)],
         }
         (fresh / EXPORTED).write_text(json.dumps(about), encoding="utf-8")
 
@@ -48,8 +49,16 @@ def _check_free(out: Path) -> None:
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         ours = json.loads((out / EXPORTED).read_bytes())["files"] if (out / EXPORTED).exists() else []
-        others = [path.name for path in out.iterdir() if path.name not in ours] if out.exists() else []
-    except (OSError, ValueError, KeyError) as error:
+        other = next((entry for entry in _entries(out) if entry not in ours), None) if out.exists() else None
+    except (OSError, ValueError, KeyError, TypeError) as error:
         raise ModelError(f"Can't export to {out}: {getattr(error, 'strerror', error)}.") from None
-    if others:
-        raise ModelError(f"{out} holds {min(others)!r}, which exporting would delete. Choose another folder.")
+    if other:
+        raise ModelError(f"{out} holds {other!r}, which exporting would delete. Choose another folder.")
+
+
+def _entries(folder: Path, above: str = "") -> Iterator[str]:
+    """All that is under it, one at a time, as a user may name a huge folder."""
+    for path in sorted(folder.iterdir()):
+        if path.name != ".DS_Store":
+            yield above + path.name
+            yield from _entries(path, f"{above}{path.name}/") if path.is_dir() else ()
