@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from rasa_s2stemp import __version__
-from rasa_s2stemp.config import ReplySettings
+from rasa_s2stemp.config import CHECKS, LANGUAGES, ReplySettings
 from rasa_s2stemp.errors import ModelError
 from rasa_s2stemp.models.architecture import Architecture
 from rasa_s2stemp.store import migrate
@@ -52,12 +52,16 @@ def read_manifest(folder: Path) -> Manifest:
     """In any format up to this release's. Raises ModelError."""
     try:
         content = json.loads((folder / FILE_NAME).read_bytes())
-        if (version := content["format_version"]) > FORMAT_VERSION:
+        version = content["format_version"]
+        manifest = None if version > FORMAT_VERSION else msgspec.convert(migrate.manifest(content), Manifest)
+        if not manifest or (manifest.training and manifest.training.tokeniser > tokens.VERSION):
             raise ModelError(
                 f"The style {content.get('name')!r} is stored in a newer format ({version}, written by "
                 f"rasa-s2stemp {content['written_by']}) than release {__version__} reads. "
                 "Upgrade rasa-s2stemp."
             )
-        return msgspec.convert(migrate.manifest(content), Manifest)
+        if manifest.language not in LANGUAGES or manifest.check not in CHECKS:
+            raise ValueError(f"unknown language or check: {manifest.language}, {manifest.check}")
+        return manifest
     except (OSError, ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
         raise ModelError(f"Can't read the style's {folder / FILE_NAME}: {error!r}.") from error
