@@ -38,7 +38,8 @@ def read_sorted_table(folder: Path, manifest: Manifest) -> tuple[Table, Vectors]
             reader = find_reader(folder, manifest.language)
             return migrate.sorted_table(folder, manifest.check, manifest.language, reader)
         table, vectors = read_table(folder), Vectors(**load_file(folder / VECTORS))
-        if len(table.sentences) != len(vectors.offers):
+        count, (offers, messages, replies) = len(table.sentences), vectors
+        if len(offers) != count or len(messages) != len(replies) or (replies >= count).any():
             raise ValueError("its files don't belong together")
         return table, vectors
 
