@@ -91,7 +91,8 @@ class Repertoire:
         self._own, numbers = own, {name: number for number, name in enumerate(reader.moves)}
         self._wordings: dict[int, list[Wording]] = {}
         for wording in wordings:
-            self._wordings.setdefault(numbers[wording.move], []).append(wording)
+            if wording.move in numbers:  # Another release may have stored it.
+                self._wordings.setdefault(numbers[wording.move], []).append(wording)
 
     def wordings(self) -> list[Wording]:
         listed = [wording for number in sorted(self._wordings) for wording in self._wordings[number]]
