@@ -49,7 +49,10 @@ def load_style(folder: Path) -> Style:
 
 
 def _own_moves(folder: Path, manifest: Manifest, table: Table, vectors: Vectors, reader: Reader) -> OwnMoves:
-    encoder = _encoder(folder, manifest.training) if manifest.training and len(vectors.replies) else None
+    try:
+        encoder = _encoder(folder, manifest.training) if manifest.training and len(vectors.replies) else None
+    except EncoderError as error:
+        raise EncoderError(f"The style {manifest.name!r} can't match its pairs. {error}") from error
     if encoder and encoder.encode(["a"]).shape[1] != vectors.messages.shape[1]:
         raise EncoderError(
             f"The style {manifest.name!r} was trained with another model of its encoder's name."
