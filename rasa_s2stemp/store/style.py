@@ -30,14 +30,16 @@ def read_table(folder: Path) -> Table:
 
 def read_sorted_table(folder: Path, manifest: Manifest) -> tuple[Table, Vectors]:
     """All that a reply needs. Raises ModelError."""
-    with reading(folder), safe_open(folder / WEIGHTS, "np"):  # which tells if the file was cut short
+    with reading(folder):
+        safe_open(folder / WEIGHTS, "np")  # which tells if the file was cut short
         if manifest.training and manifest.training.preset == "paper":
             return read_table(folder), NO_VECTORS
         if migrate.is_old(folder):
             reader = find_reader(folder, manifest.language)
             return migrate.sorted_table(folder, manifest.check, manifest.language, reader)
         table, vectors = read_table(folder), Vectors(**load_file(folder / VECTORS))
-        if len(table.sentences) != len(vectors.offers):
+        count, (offers, messages, replies) = len(table.sentences), vectors
+        if len(offers) != count or len(messages) != len(replies) or (replies >= count).any():
             raise ValueError("its files don't belong together")
         return table, vectors
 
