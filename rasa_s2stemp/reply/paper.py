@@ -18,7 +18,7 @@ from rasa_s2stemp.store.manifest import Manifest
 from rasa_s2stemp.store.networks import Networks
 from rasa_s2stemp.store.table import Table, own_move
 from rasa_s2stemp.text.checks import can_say, is_delicate
-from rasa_s2stemp.text.tokens import detokenize, fold, tokenize
+from rasa_s2stemp.text.tokens import detokenize, tokenize, wording
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS
 
 _BEAM = 5
@@ -28,8 +28,9 @@ class PaperDecoder:
     def __init__(self, folder: Path, manifest: Manifest, table: Table, reader: Reader) -> None:
         self._vocabulary, prior, self._generator, _ = Networks.load(folder)
         self._manifest, self._reader = manifest, reader
+        self._seed = manifest.training and manifest.training.seed
         self._pool = TemplatePool((sentence.template for sentence in table.sentences), prior.longest)
-        self._said = {fold(sentence.tokens) for sentence in table.sentences}
+        self._said = {wording(sentence.tokens): sentence for sentence in table.sentences}
 
     def wordings(self) -> list[Wording]:
         """What it writes can't be listed."""
@@ -39,12 +40,16 @@ class PaperDecoder:
     def choices(self, message: str, reading: Reading) -> Iterator[Choice]:
         """The beam's best, if it is a sentence of the style. The message seeds the draw."""
         generator, language, tokens = self._generator, self._manifest.language, tokenize(message)
-        words, template = MessageWords(self._vocabulary, tokens), self._pool.sample(Random(message))
+        words = MessageWords(self._vocabulary, tokens)
+        template = self._pool.sample(Random(f"{self._seed} {tuple(tokens)}"))
         memory = generator.encode(Messages(torch.tensor([words.ids]), torch.empty(0)))
         offered = generator.choices_between(len(CONTROL_TOKENS), generator.word_count)
         [[(ids, _), *_]] = beam_search(generator, memory, Plan.of([template]), offered, _BEAM)
-        reply = words.decode(ids)
-        allowed = "generated" in self._manifest.reply.sources or fold(reply) in self._said
+        reply = tuple(words.decode(ids))
+        # A template of random length seldom ends on the stop, so a sentence is known by its words.
+        if said := self._said.get(wording(reply)):
+            reply, template = said.tokens, said.template
+        allowed = said or "generated" in self._manifest.reply.sources
         if allowed and can_say(reply, self._manifest.check, language) and not is_delicate(reply):
             matcher, text = load_matcher(self._reader.tuned), detokenize(reply, language)
             [(sensible, specific)] = matcher.rate(
