@@ -49,7 +49,7 @@ def export(tuner: Tuner, base: Path, folder: Path) -> None:
             (torch.zeros(7, tuner.encoder.config.hidden_size), torch.arange(5)),
             folder / HEADS,
             input_names=["states", "starts"],
-            output_names=Reading._fields[:-1],
+            output_names=list(Reading._fields[:-1]),
             dynamic_axes={"states": {0: "tokens"}, "starts": {0: "words"}},
             opset_version=17,
             dynamo=False,
