@@ -12,9 +12,9 @@ from rasa_s2stemp.models.moves import Mood, Move, Slot, blanked, builtin_moves
 from rasa_s2stemp.models.reader import Reader, on_all_cores, session
 
 SORTER = "sorter.onnx"
-_FIGURES = 8  # in a row, before the matcher's vector
+_FIGURES = 9  # in a row, before the matcher's vector
 # The probability from which each answer is believed. docs/quality.md says how these were set.
-_SURE_OF_MOVE, _SURE_OF_CORE, _SURE_OF_ANY_MOOD = 0.85, 0.7, 0.6
+_SURE_OF_MOVE, _SURE_OF_CORE, _SURE_OF_ANY_MOOD = 0.8, 0.7, 0.6
 
 
 class Sorting(NamedTuple):
@@ -24,6 +24,7 @@ class Sorting(NamedTuple):
     core: slice  # the tokens that say something: those around it are voice alone. Empty if unsure.
     embedded: bool  # whether the core is as in "May I ask <how it went>?"
     mood: Mood
+    portable: float  # the chance that the words around the core would go with any other
     offer: np.ndarray  # for the matcher
 
 
@@ -48,17 +49,26 @@ class Sorter:
     def parse(self, rows: np.ndarray, sure: float = _SURE_OF_MOVE) -> list[Sorting]:
         sortings = []
         for row in rows:
-            number, sureness, *edges, embedded, mood = row[:_FIGURES].tolist()
+            number, sureness, *edges, embedded, mood, portable = row[:_FIGURES].tolist()
             move = self._moves[int(number)] if sureness >= sure else None
             slot, core = slice(*map(int, edges[:2])), slice(*map(int, edges[2:]))
             sortings.append(
-                Sorting(move, sureness, slot, core, bool(embedded), list(Mood)[int(mood)], row[_FIGURES:])
+                Sorting(
+                    move,
+                    sureness,
+                    slot,
+                    core,
+                    bool(embedded),
+                    list(Mood)[int(mood)],
+                    portable,
+                    row[_FIGURES:],
+                )
             )
         return sortings
 
     def _row(self, tokens: Sequence[str]) -> np.ndarray:
         states = self._reader.states(tokens)
-        moves, edges, embedded, moods = self._head.run(None, {"states": states})
+        moves, edges, embedded, moods, portable = self._head.run(None, {"states": states})
         number = int(moves[:-1].argmax())  # The last stands for none.
         (slot, sure_of_slot), (core, sure_of_core) = _span(edges[:2]), _span(edges[2:])
         sureness, cut = moves[number], blanked(tokens, slice(*slot))
@@ -70,7 +80,7 @@ class Sorter:
             core = (0, 0)
         mood = 0 if moods[0] >= _SURE_OF_ANY_MOOD else 1 + moods[1:].argmax()
         offer = load_matcher(self._reader.tuned).offer(states[0])
-        return np.concatenate([[number, sureness, *slot, *core, embedded > 0.5, mood], offer])
+        return np.concatenate([[number, sureness, *slot, *core, embedded > 0.5, mood, portable], offer])
 
 
 def _span(edges: np.ndarray) -> tuple[tuple[int, int], float]:

@@ -1,7 +1,8 @@
 """Stage 5: write wordings for the moves that the corpus lacks, and keep those that pass every filter."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import torch
@@ -21,7 +22,7 @@ from rasa_s2stemp.training.rewording import Core, Flourish, Form
 from rasa_s2stemp.training.sampling import sample
 
 _SORTED_A_MOVE, _KEPT_A_MOVE = 8, 3
-_SURE = 0.95  # that a written wording is sound and makes its move
+_PORTABLE, _WEAR = 0.9, 0.001
 
 Words = tuple[str, ...]
 
@@ -62,19 +63,27 @@ def write_drafts(
 
 
 def keep_wordings(drafts: Sequence[Draft], sorter: Sorter, check: str, language: str) -> list[Wording]:
-    """Those that the sorter gives their own move back. To it, bad grammar or a new assumption makes none."""
+    """Those that the sorter gives their own move back, and whose flourish it finds sound wherever it stands."""
     drafts = [
         each for each in drafts if can_say(each.tokens, check, language) and not _has_fact(each, language)
     ]
+    sortings, chances = sorter.sort([each.tokens for each in drafts]), defaultdict(list)
+    for draft, sorting in zip(drafts, sortings, strict=True):
+        chances[draft.added].append(sorting.portable)
+    portable = {added: fmean(each) for added, each in chances.items()}
     passed = [
         (draft, mood_of(sorting, check))
-        for draft, sorting in zip(drafts, sorter.sort([each.tokens for each in drafts]), strict=True)
-        if sorting.move is draft.move and sorting.sureness >= _SURE
+        for draft, sorting in zip(drafts, sortings, strict=True)
+        if sorting.move is draft.move and min(sorting.portable, portable[draft.added]) >= _PORTABLE
     ]
     kept, used = [], Counter[object]()
+
+    def rank(draft: Draft, mood: Mood) -> tuple[float, ...]:
+        """One that suits any news comes first, and then the surest flourish that isn't worn out."""
+        return used[draft.move], mood is not Mood.ANY, _WEAR * used[draft.added] - portable[draft.added]
+
     while passed:
-        # One that suits any news comes first, and no flourish should be heard much more than the others.
-        draft, mood = min(passed, key=lambda p: (used[p[0].move], p[1] is not Mood.ANY, used[p[0].added]))
+        draft, mood = min(passed, key=lambda pair: rank(*pair))
         used.update([draft.move, draft.added])
         passed = [pair for pair in passed if pair[0] is not draft and used[pair[0].move] < _KEPT_A_MOVE]
         kept.append(wording_of(draft.move, draft.tokens, draft.template, Origin.GENERATOR, mood, language))

@@ -44,7 +44,7 @@ class OpenerSorter(Sorter):
         start, plain = 2 * (tokens[0].lower() == "right"), [move.wordings for move in self._moves]
         text = detokenize(tokens[start:], "en")
         number = next((n for n, wordings in enumerate(plain) if text in wordings), None)
-        return np.array([number or 0, number is not None, 0, 1, start, len(tokens) - 1, 0, 0, 0], dtype=float)
+        return np.array([number or 0, number is not None, 0, 1, start, len(tokens) - 1, 0, 0, 1, 0], dtype=float)
 
 
 def paper(settings):

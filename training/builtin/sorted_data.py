@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from rasa_s2stemp.models.moves import SLOT, Slot, builtin_moves
+from rasa_s2stemp.models.moves import BLANK, SLOT, builtin_moves
 from rasa_s2stemp.text.tokens import fold, tokenize
+from rasa_s2stemp.training.rewording import Form
 from training.builtin.data import FOLDER, read_table
 from training.builtin.states import Words
 
 _MOODS = ("any", "glad", "sorry")
 _MARKED = re.compile(r"(.*?)([\[<])(.+)[\]>](.*)")
-_BLANK = (Slot.NOUN.value,)
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Sorted:
     embedded: bool = False
     mood: int = 0
     slot: tuple[int, int] = (0, 0)  # within the core
-    whole: bool = True  # if not, it is broken, and has only a move to learn: none
+    fits: bool | None = None  # whether its flourish goes with any core, where that is the lesson
     file: str = ""
 
     @property
@@ -33,12 +33,8 @@ class Sorted:
         return fold((*self.before, *self.core, *self.after))
 
     @property
-    def framed(self) -> bool:
-        return bool(self.before or self.after[:-1])
-
-    @property
-    def asks(self) -> bool:
-        return self.embedded or "?" in self.after[-1]
+    def form(self) -> Form:
+        return Form(self.embedded or "?" in self.after[-1], self.embedded)
 
     def filled(self, filler: Words) -> "Sorted":
         start, stop = self.slot
@@ -72,44 +68,54 @@ def _parse(move: str, mood: str, sentence: str, file: str) -> Sorted:
     words = tuple(word for part in parts for word in part)
     return Sorted(
         *(tuple(tokenize(before)), words, tuple(tokenize(after))),
-        *(move, bracket == "<", _MOODS.index(mood), slot, True, file),
+        *(move, bracket == "<", _MOODS.index(mood), slot, None, file),
     )
 
 
-def variations(sentences: Sequence[Sorted], random: Random) -> Iterator[Sorted]:
-    """Cores in other voices and with other fillers, and sentences that are spoilt as a generator would."""
-    whole = [each for each in sentences if each.whole]
-    frames = {
-        (asks, embedded): [e for e in whole if e.framed and (e.asks, e.embedded) == (asks, embedded)]
-        for asks in (False, True)
-        for embedded in (False, True)
-    }
-    for each in whole:
-        frame = random.choice(frames[each.asks, each.embedded])
-        # A built-in wording may have a courtesy of its own, which would then be doubled.
-        if each.move != "-" and (each.file != "builtin" or each.embedded):
-            varied = frame.around(each)
+def load_flourishes(language: str, folder: Path = FOLDER) -> list[Sorted]:
+    rows = (
+        row for path in sorted((folder / "flourishes" / language).glob("*.tsv")) for row in read_table(path)
+    )
+    return [replace(_parse("-", row["mood"], row["flourish"], ""), fits=row["fits"] == "1") for row in rows]
+
+
+def variations(sentences: Sequence[Sorted], flourishes: Sequence[Sorted], random: Random) -> Iterator[Sorted]:
+    """Cores in other voices, and plain wordings inside every flourish: fitting, not fitting or spoilt."""
+    fitting, plain = (
+        _by_form([f for f in flourishes if f.fits]),
+        _by_form([s for s in sentences if s.file == "builtin"]),
+    )
+    for each in sentences:
+        if not each.file.startswith(("builtin", "round")) and random.random() < (
+            0.2 if each.move == "-" else 0.8
+        ):
+            varied = random.choice(fitting[each.form]).around(each)
             blank = each.slot[1] and not each.core[each.slot[1] - 1].endswith("'s") and random.random() < 0.6
-            yield varied.filled(_BLANK) if blank else varied
-        elif each.move == "-" and random.random() < 0.3:
-            yield frame.around(each)
-        if each.move != "-" and random.random() < 0.45:
-            yield replace(_spoil(each, frames, random), move="-", whole=False)
+            yield varied.filled((BLANK,)) if blank else varied
+    for flourish in flourishes:
+        cores = [
+            core for core in plain[flourish.form] if flourish.form.asks or flourish.mood in (0, core.mood)
+        ]
+        for core in random.sample(cores, 2):
+            yield replace(flourish.around(core), fits=flourish.fits)
+        if flourish.fits and random.random() < 0.4:
+            yield replace(_spoil(flourish, fitting, random).around(random.choice(cores)), fits=False)
 
 
-def _spoil(each: Sorted, frames: dict[tuple[bool, bool], list[Sorted]], random: Random) -> Sorted:
-    first, second = random.sample(frames[each.asks, each.embedded], 2)
-    if each.slot[1] and random.random() < 0.6:
-        each = each.filled(_BLANK)
-    if each.asks and random.random() < 0.4:
-        frame = random.choice(frames[True, not each.embedded])
-        # Chinese has no inversion, so there only an opener that needs a core after it is out of place.
-        if each.core[0].isascii() or not each.embedded:
-            return frame.around(each)
-    side, stop = ("before", ()) if first.before else ("after", first.after[-1:])
-    words, strays = list(first.before or first.after[:-1]), [*second.before, *second.after[:-1], *each.core]
-    at = random.randrange(len(words))
-    words[at : at + random.randint(0, 1)] = random.sample(
-        [word for word in strays if word != words[at]] * 2, 2
-    )
-    return replace(first.around(each), **{side: (*words, *stop)})  # type: ignore[arg-type]
+def _by_form(sentences: Sequence[Sorted]) -> dict[Form, list[Sorted]]:
+    return {
+        form: [each for each in sentences if each.form == form] for form in {each.form for each in sentences}
+    }
+
+
+def _spoil(flourish: Sorted, fitting: dict[Form, list[Sorted]], random: Random) -> Sorted:
+    """One of the wrong form, or one with stray words, as a generator might write."""
+    # Chinese has no inversion, so there either form of core may follow an opener.
+    if flourish.form.asks and flourish.words[0].isascii() and random.random() < 0.6:
+        return random.choice([each for each in fitting[Form(True, not flourish.embedded)] if each.before])
+    other = random.choice(fitting[flourish.form])
+    side, stop = ("before", ()) if flourish.before else ("after", flourish.after[-1:])
+    words, strays = list(flourish.before or flourish.after[:-1]), [*other.before, *other.after] * 2
+    at = random.randrange(len(words) + 1)
+    words[at : at + random.randint(0, 1)] = random.sample(strays, 2)
+    return replace(flourish, **{side: (*words, *stop)})  # type: ignore[arg-type]

@@ -14,7 +14,7 @@ from torch.nn import functional
 from rasa_s2stemp.models.reader import Reader
 from rasa_s2stemp.models.sorter import SORTER
 from rasa_s2stemp.training.run import chunks
-from training.builtin.sorted_data import Sorted, load_sorted, variations
+from training.builtin.sorted_data import Sorted, load_flourishes, load_sorted, variations
 from training.builtin.states import read_all
 
 logger = logging.getLogger(__name__)
@@ -30,10 +30,10 @@ class SorterHead(nn.Module):
         self.context = nn.GRU(_SIZE, _SIZE // 2, batch_first=True, bidirectional=True)
         self.edges, self.attention = nn.Linear(_SIZE, 4), nn.Linear(_SIZE, 1)
         self.whole = nn.Sequential(nn.Dropout(0.2), nn.Linear(2 * _SIZE, _SIZE), nn.GELU(), nn.Dropout(0.2))
-        self.moves, self.traits = nn.Linear(_SIZE, moves + 1), nn.Linear(_SIZE, 5)
+        self.moves, self.traits = nn.Linear(_SIZE, moves + 1), nn.Linear(_SIZE, 7)
 
     def logits(self, states: Tensor) -> tuple[Tensor, ...]:
-        """For B sentences of W words, (B, 1 + W, H): their moves, edges (B, 4, W), forms and moods."""
+        """For B sentences of W words, (B, 1 + W, H): their moves, edges (B, 4, W), forms, moods and fits."""
         halves = functional.layer_norm(states.unflatten(2, (2, -1)), (self.narrow[1].in_features // 2,))
         words = self.narrow(halves.flatten(2))
         words = words + self.context(words)[0]
@@ -41,23 +41,23 @@ class SorterHead(nn.Module):
         return (
             self.moves(whole),
             self.edges(words[:, 1:]).transpose(1, 2),
-            *self.traits(whole).split([2, 3], 1),
+            *self.traits(whole).split([2, 3, 2], 1),
         )
 
     def forward(self, states: Tensor) -> tuple[Tensor, ...]:
         """What ships: one sentence's probabilities."""
-        moves, edges, form, moods = (each[0].softmax(-1) for each in self.logits(states[None]))
-        return moves, edges, form[1], moods
+        moves, edges, form, moods, fits = (each[0].softmax(-1) for each in self.logits(states[None]))
+        return moves, edges, form[1], moods, fits[1]
 
 
 def targets(each: Sorted, moves: Sequence[str]) -> list[int]:
     move, start = moves.index(each.move) if each.move in moves else len(moves), len(each.before)
-    if not each.whole:
-        return [move, *[_UNKNOWN] * 6]
+    if each.fits is False:
+        return [*[_UNKNOWN] * 7, 0]
     slot = [start + each.slot[0], start + each.slot[1] - 1] if each.slot[1] else [_UNKNOWN] * 2
     # Some built-in wordings have a courtesy of their own, which nobody has marked.
     core = [start, start + len(each.core) - 1] if each.file != "builtin" else [_UNKNOWN] * 2
-    return [move, *slot, *core, int(each.embedded), each.mood]
+    return [move, *slot, *core, int(each.embedded), each.mood, 1 if each.fits else _UNKNOWN]
 
 
 def train_head(sentences: Sequence[Sorted], states: Sequence[Tensor], moves: Sequence[str]) -> SorterHead:
@@ -79,11 +79,11 @@ def train_head(sentences: Sequence[Sorted], states: Sequence[Tensor], moves: Seq
     )
     for step, rows in enumerate(batches, 1):
         with torch.autocast("cpu"):
-            move, edges, form, mood = head.logits(torch.stack([states[row] for row in rows]))
+            move, edges, *traits = head.logits(torch.stack([states[row] for row in rows]))
         loss = sum(
             functional.cross_entropy(logits.float(), column, reduction="sum") * weight / _BATCH
             for logits, column, weight in zip(
-                (move, *edges.unbind(1), form, mood), wanted[rows].unbind(1), (1, *[0.4] * 6), strict=True
+                (move, *edges.unbind(1), *traits), wanted[rows].unbind(1), (1, *[0.4] * 6, 1.5), strict=True
             )
         )
         torch.as_tensor(loss).backward()
@@ -96,7 +96,7 @@ def train_head(sentences: Sequence[Sorted], states: Sequence[Tensor], moves: Seq
 
 def train_sorter(reader: Reader, checkpoint: Path, folder: Path) -> None:
     sentences = load_sorted(reader.language)
-    sentences += list(variations(sentences, Random(0)))
+    sentences += list(variations(sentences, load_flourishes(reader.language), Random(0)))
     states = read_all(reader, [each.words for each in sentences], checkpoint)
     export(train_head(sentences, states, reader.moves), states[0].float(), folder)
 

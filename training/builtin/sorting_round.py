@@ -32,19 +32,27 @@ def marked(tokens: Sequence[str], core: slice, embedded: bool, slot: slice | Non
     words, (opening, closing) = list(tokens), "<>" if embedded else "[]"
     for span, left, right in ((slot, "{", "}"), (core, opening, closing)):
         if span:
-            words[span.start], words[span.stop - 1] = left + words[span.start], words[span.stop - 1] + right
+            words[span.start] = left + words[span.start]
+            words[span.stop - 1] += right
     return "".join(words) if language == "zh" else " ".join(words)
 
 
 def sheets(folder: Path, corpora: Sequence[Path], language: str) -> None:
-    """Each item has the row that it becomes if it is rated 0, and if 1."""
+    """Each item has the row that it becomes if it is rated 0, if 1, and if its flourish fails every time."""
     sorter, random = Sorter(load_reader(language)), Random(0)
     plain = plain_cores(list(builtin_moves(language).values()), sorter.sort)
-    items: dict[str, dict[str, tuple[str, str]]] = {}
+    items: dict[str, dict[str, tuple[str, ...]]] = {}
 
-    def ask(move: Move, shown: Sequence[str], mood: Mood, wrong: str, right: str) -> None:
+    def ask(
+        move: Move, shown: Sequence[str], mood: Mood, wrong: str, right: str, bound: str, group: str
+    ) -> None:
         text = detokenize(shown, language).replace(BLANK, move.slot.value)
-        rows = f"-\t{_MOODS[mood]}\t{wrong}", f"{move.name}\t{_MOODS[mood]}\t{right}"
+        rows = (
+            f"-\t{_MOODS[mood]}\t{wrong}",
+            f"{move.name}\t{_MOODS[mood]}\t{right}",
+            f"-\t{_MOODS[mood]}\t{bound}",
+            group,
+        )
         heading = f"Move: {move.wordings[0]}"
         while len(items.setdefault(heading, {})) >= _A_LINE:
             heading += " "
@@ -60,7 +68,7 @@ def sheets(folder: Path, corpora: Sequence[Path], language: str) -> None:
             and (not slot or core.start <= slot.start < slot.stop <= core.stop)
         ):
             wrong, right = (marked(words, core, each.embedded, span, language) for span in (None, slot))
-            ask(each.move, blanked(words, slot) if slot else words, each.mood, wrong, right)
+            ask(each.move, blanked(words, slot) if slot else words, each.mood, wrong, right, wrong, wrong)
     sentences = [
         Sentence(words, 1, (), "said", each.mood) for words, each in zip(tokens, sortings, strict=True)
     ]
@@ -77,17 +85,22 @@ def sheets(folder: Path, corpora: Sequence[Path], language: str) -> None:
         for core in random.sample(fitting, min(_PASTES, len(fitting))):
             words, start = flourish.around(core).reply, flourish.core.start
             slot = next((slice(n, n + 1) for n, word in enumerate(words) if BLANK in word), None)
-            wrong = marked(words, slice(0, len(words) - 1), False, None, language)
-            right = marked(words, slice(start, start + len(core.tokens)), core.form.embedded, slot, language)
+            inside = slice(start, start + len(core.tokens))
+            wrong, right = (
+                marked(words, inside, core.form.embedded, span, language) for span in (None, slot)
+            )
             assert core.move
-            ask(core.move, words, mood, wrong, right)
+            bound = marked(words, slice(0, len(words) - 1), False, None, language)
+            ask(core.move, words, mood, wrong, right, bound, "".join(flourish.sentence.tokens))
     write_sheets(folder, {heading: list(each) for heading, each in items.items()})
     (folder / "items.json").write_text(json.dumps(items), encoding="utf-8")
 
 
 def keep(folder: Path, name: str, language: str) -> None:
     items, rated = json.loads((folder / "items.json").read_bytes()), read_sheets(folder, "ratings")
-    rows = sorted(items[heading][text][min(rating, 1)] for (heading, text), rating in rated.items())
+    found = [(items[heading][text], rating) for (heading, text), rating in rated.items()]
+    passed = {item[3] for item, rating in found if rating}
+    rows = sorted(item[min(rating, 1) if item[3] in passed else 2] for item, rating in found)
     (FOLDER / f"sorted/{language}/{name}.tsv").write_text(
         "\n".join(["move\tmood\tsentence", *rows, ""]), "utf-8"
     )

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import torch
 from torch import Tensor
-from tqdm import tqdm
 
-from rasa_s2stemp.models.reader import Reader
+from rasa_s2stemp.models.reader import Reader, on_all_cores
 
 Words = tuple[str, ...]
 
@@ -18,7 +17,10 @@ def read_all(
     """Those that ``checkpoint`` has are not read again."""
     known: dict[Words, Tensor] = torch.load(checkpoint) if checkpoint.exists() else {}
     if fresh := [words for words in dict.fromkeys(texts) if words not in known]:
-        for words in tqdm(fresh, "reading", disable=None):
-            known[words] = torch.from_numpy(reader.states(words)[: 1 if gist_only else None]).bfloat16()
+
+        def read(words: Words) -> Tensor:
+            return torch.from_numpy(reader.states(words)[: 1 if gist_only else None]).bfloat16()
+
+        known |= zip(fresh, on_all_cores(read, fresh), strict=True)
         torch.save(known, checkpoint)
     return [known[words] for words in texts]
