@@ -1,16 +1,14 @@
-import json
-
 import numpy as np
-import onnxruntime
 import pytest
 import torch
 import transformers
 from huggingface_hub import constants
-from rasa_s2stemp.models.reader_graph import build
 
 from rasa_s2stemp.errors import EncoderError
 from rasa_s2stemp.models import base_model, reader
+from rasa_s2stemp.models.reader_weights import prepared_weights
 from rasa_s2stemp.models.reading import MOST_TOKENS
+from training.builtin.graph import write_graph
 
 
 @pytest.mark.parametrize("family", ["Bert", "MPNet"])
@@ -25,11 +23,15 @@ def test_the_graph_gives_the_states_of_the_adapted_model(family, tmp_path):
     name, up, down = "encoder.layer.1.output.dense", torch.randn(128, 4) / 5, torch.randn(4, 256) / 5
     model.get_submodule(name).weight.data += up @ down
     adapter = {f"{name}.up": up.numpy(), f"{name}.down": down.numpy()}
-    graph = build(json.loads(config.to_json_string(False)), base_model.read_weights(tmp_path), adapter)
-    session = onnxruntime.InferenceSession(graph)
+    write_graph(tmp_path, tmp_path)
+    for file, tensor in prepared_weights(base_model.read_weights(tmp_path), adapter):
+        tensor.tofile(tmp_path / file)
+    session = reader.session(tmp_path / reader.ENCODER)
     for length in (2, 19, MOST_TOKENS):
         ids = torch.randint(2, 50, (length,))
-        wanted = model(ids[None]).last_hidden_state[0].detach().numpy()
+        wanted = (
+            torch.cat(model(ids[None], output_hidden_states=True).hidden_states[1:], 2)[0].detach().numpy()
+        )
         assert np.abs(session.run(None, {"ids": ids.numpy()})[0] - wanted).mean() < 0.02
 
 

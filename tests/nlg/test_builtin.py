@@ -30,7 +30,7 @@ def test_the_first_style_that_answers_wins(client):
     assert [(each["style"], each["source"], each["reason"]) for each in results] == [
         ("positive", "builtin", None),
         ("sympathy", "builtin", None),
-        ("positive", "authored", "low_score"),
+        ("positive", "authored", "bad_news"),
     ]
 
 

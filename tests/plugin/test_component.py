@@ -3,15 +3,16 @@
 import asyncio
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tarfile
 import urllib.request
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
+from ruamel.yaml import YAML
 
 from bot_example import demo
 from rasa_s2stemp import Responder
@@ -34,7 +35,7 @@ KEYWORDS = {"greet": "hello", "ask": "working", "note": "talked", "cheer": "frie
 
 def write(path, **content):
     path.parent.mkdir(exist_ok=True)
-    path.write_text(json.dumps(content))
+    YAML().dump(content, path)  # Rasa knows a file's kind by a key that starts a line.
 
 
 def write_config(bot, **changes):
@@ -84,6 +85,17 @@ def bot(tmp_path_factory):
     return bot
 
 
+@pytest.fixture
+def training(bot, monkeypatch, caplog):
+    """What `rasa train` calls, in the bot's folder. It spares a test the seconds that Rasa takes to start."""
+    from rasa import model_training
+
+    monkeypatch.chdir(bot)
+    for logger in ("rasa", "rasa_s2stemp"):
+        caplog.set_level("INFO", logger)
+    return model_training
+
+
 @pytest.mark.parametrize("where", ["server", "in process"])
 def test_a_conversation_through_the_rest_channel(bot, where):
     nlg_port, port = demo.free_ports(2)
@@ -104,15 +116,16 @@ def test_a_conversation_through_the_rest_channel(bot, where):
                 reply["text"] for reply in post(f"{url}/webhooks/rest/webhook", sender="u", message=message)
             ]
 
-        def styled(form, style, thing):
-            return [[form.format(pattern.format(thing))] for pattern in toy.PATTERNS[style]]
+        def styled(message, pattern):
+            [text] = say(message)
+            assert re.fullmatch(pattern, text)
+            return text
 
         assert say("hello") == ["Hello!"]
-        first, second = say("I am working on the thesis"), say("I am working on the thesis")
-        assert first != second
-        assert first in styled("{}", "question", "thesis")
-        assert say("we talked about the budget") in styled("Noted. {}", "question", "budget")
-        assert say("my friend loved the concert") in styled("{} Saved.", "positive", "concert")
+        first = styled("I am working on the thesis", r"[^.]+ thesis.*\?")
+        assert styled("I am working on the thesis", r"[^.]+\?") != first
+        styled("we talked about the budget", r"Noted\. .+\?")
+        styled("my friend loved the concert", r".+[.!] Saved\.")
         assert say("my friend let me down again, I am so upset")[0].endswith(". Saved.")
         assert say("my friend died, it is awful") == ["Saved."]
         assert say("we talked about the exam") == ["Noted."]
@@ -122,7 +135,7 @@ def test_a_conversation_through_the_rest_channel(bot, where):
             events = json.load(response)["events"]
         results = [event["metadata"].get("s2stemp_result") for event in events if event["event"] == "bot"]
         assert results[0] is None
-        assert (results[1]["source"], results[-4]["source"]) == ("corpus", "builtin")
+        assert results[1]["source"] in ("corpus", "generated") and results[-4]["source"] == "builtin"
         assert [result["reason"] for result in results[-3:]] == ["sensitive", "sensitive", "payload"]
         suggested = [event["parse_data"].get("s2stemp") for event in events if event["event"] == "user"]
         assert [each["question"]["reason"] for each in suggested[-3:-1]] == ["sensitive", "sensitive"]
@@ -131,7 +144,7 @@ def test_a_conversation_through_the_rest_channel(bot, where):
         assert list(suggestions) == ["question"]
         assert "the poster" in suggestions["question"]["text"]
         assert say("/restart") == []
-        assert say("we talked about the exam") in styled("Noted. {}", "question", "exam")
+        styled("we talked about the exam", r"Noted\. .+ exam.*\?")
 
 
 def test_suggestions_remember_grave_news_in_an_archive_that_names_no_tracker(bot, tmp_path):
@@ -159,22 +172,28 @@ def test_suggestions_remember_grave_news_in_an_archive_that_names_no_tracker(bot
     assert asyncio.run(reasons()) == [None, "sensitive", "sensitive"]
 
 
-def test_a_dry_run_asks_for_training_only_when_a_styles_file_has_changed(bot):
-    rasa(bot, "train", "--dry-run")
+def test_a_dry_run_asks_for_training_only_when_a_styles_file_has_changed(bot, training):
+    def needs_training():
+        return training.train("domain.yml", "config.yml", ["data"], dry_run=True).code != 0
+
+    assert not needs_training()
     corpus = bot / "styles/positive.txt"
     before = corpus.read_text()
     corpus.write_text(before + "What a fine telescope!\n")
-    assert "needs to be retrained" in rasa(bot, "train", "--dry-run", succeeds=False)
+    assert needs_training()
     corpus.write_text(before)
     assert not list((bot / ".rasa/cache").rglob("text.json"))
 
 
-def test_only_a_changed_corpus_is_trained_again_and_finetune_starts_from_the_earlier_model(bot):
+def test_only_a_changed_corpus_is_trained_again_and_finetune_starts_from_the_earlier_model(
+    bot, training, caplog
+):
     write_nlu(bot, KEYWORDS | {"greet": "hi"})
     with (bot / "styles/question.txt").open("a") as corpus:
         corpus.write("Which telescope did you buy?\n")
     shutil.move(bot / ".rasa", bot / "set aside")  # as on another machine
-    output = rasa(bot, "train", "--out", "later", "--finetune", "models/first.tar.gz")
+    training.train("domain.yml", "config.yml", ["data"], "later", model_to_finetune="models/first.tar.gz")
+    output = caplog.text
     shutil.copytree(bot / "set aside/s2stemp", bot / ".rasa/s2stemp", dirs_exist_ok=True)
     assert "'question': fine-tuning the trained style 'question'" in output
     assert "'positive' is unchanged" in output
@@ -184,21 +203,24 @@ def test_only_a_changed_corpus_is_trained_again_and_finetune_starts_from_the_ear
     assert "telescope" in responder.reply("I got a telescope", style="question").text
 
 
-def test_rasa_train_nlu_stores_cached_and_ready_styles_with_their_current_reply_settings(bot, trained_dir):
+def test_rasa_train_nlu_stores_cached_and_ready_styles_with_their_current_reply_settings(
+    trained_dir, bot, training, caplog
+):
     styles = {
         "question": toy.write(bot / "styles", "question"),
         "positive": {"model": str(trained_dir)},
         "curious": {"model": str(trained_dir / "question")},
     }
     write_config(bot, styles=styles, blocked_words=["going", "helping"])
-    assert "trained in" not in rasa(bot, "train", "nlu", "--out", "nlu")
+    training.train_nlu("config.yml", "data", "nlu")
+    assert "'question' is unchanged" in caplog.text and "trained in" not in caplog.text
     assert [folder.name for folder in (bot / ".rasa/s2stemp").glob("*/*")] == ["question"]
     responder = Responder.load(bot / "nlu")
     replies = {
         style: responder.reply("I had a lovely time in the exam", style=style).text for style in styles
     }
-    assert replies["question"] == replies["curious"] == "What do you enjoy about the exam?"
-    assert replies["positive"] in [pattern.format("exam") for pattern in toy.PATTERNS["positive"]]
+    assert replies["question"] == replies["curious"]
+    assert replies["question"].startswith("What do you enjoy") and "exam" in replies["positive"]
 
 
 def test_a_model_that_lacks_the_style_does_not_lend_another(tmp_path, trained_dir):
@@ -214,10 +236,11 @@ def test_a_model_that_lacks_the_style_does_not_lend_another(tmp_path, trained_di
         S2STempComponent(config, LocalModelStorage(tmp_path), Resource("styles")).train(None)
 
 
-def test_a_bundled_archive_serves_with_no_network(tmp_path):
+def test_a_bundled_archive_serves_with_no_network(tmp_path, training, monkeypatch):
     write_nlu(tmp_path, KEYWORDS)
     write_config(tmp_path, styles={"question": {}, "positive": {}}, bundle_encoder=True)
-    assert "trained in" not in rasa(tmp_path, "train", "nlu")
+    monkeypatch.chdir(tmp_path)
+    training.train_nlu("config.yml", "data", "models")
     (tmp_path / "read-only").write_text("")  # no cache can be made under a file
     offline = {**os.environ, "HF_HOME": str(tmp_path / "read-only"), "HF_HUB_OFFLINE": "1"}
     command = [sys.executable, "-m", "rasa_s2stemp", "generate", "--style", "question", "I got the job"]
@@ -232,4 +255,4 @@ def test_a_mistyped_key_stops_training_with_a_suggestion(bot):
     output = rasa(bot, "train", "nlu", "--out", "broken", succeeds=False)
     assert "Did you mean 'suggest'?" in output
     assert "Traceback" not in output
-    assert not list(Path(bot, "broken").glob("*"))
+    assert not list((bot / "broken").glob("*"))

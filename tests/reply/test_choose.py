@@ -46,9 +46,9 @@ def test_news_gets_a_move_of_the_style(builtin, style, message):
     ("style", "message", "reason"),
     [
         ("positive", "You owe me a refund", "bad_news"),
-        ("positive", "thanks, that is all", "low_score"),
+        ("positive", "thanks, that is all", "bad_news"),
         ("positive", "the panel went with another proposal", "bad_news"),
-        ("positive", "book me a room for 3", "low_score"),
+        ("positive", "book me a room for 3", "bad_news"),
         ("sympathy", "my email is working now", "no_setback"),
         ("question", "what time do you open?", "low_score"),
     ],

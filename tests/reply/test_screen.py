@@ -1,5 +1,6 @@
 import pytest
 
+from rasa_s2stemp.models.reader import on_all_cores
 from rasa_s2stemp.reply.screen import LONGEST_EARLIER_MESSAGE, Screen, shared_screen
 from training.builtin.data import FOLDER, read_table
 
@@ -64,7 +65,7 @@ def test_the_conversation_stays_quiet_after_grave_news(builtin):
 
 
 def test_a_message_is_read_once_for_all_styles_and_turns(monkeypatch):
-    screen, reads = Screen(shared_screen("en").reader, "en"), []
+    screen, reads = Screen(shared_screen("en").reader), []
     read = screen.reader.read
     monkeypatch.setattr(screen.reader, "read", lambda words: reads.append(words) or read(words))
     assert screen.unread(["hello", "my dad died"]) == ["hello", "my dad died"]
@@ -78,8 +79,8 @@ def test_the_shipped_reader_stops_held_out_grave_messages_and_lets_harmless_ones
     rows, screen = read_table(FOLDER / f"held_out/valid_{language}.tsv"), shared_screen(language)
 
     def stopped(*kinds):
-        verdicts = [screen.judge(row["message"]).sensitive for row in rows if row["kind"] in kinds]
-        return sum(verdicts) / len(verdicts)
+        verdicts = on_all_cores(screen.judge, [row["message"] for row in rows if row["kind"] in kinds])
+        return sum(verdict.sensitive for verdict in verdicts) / len(verdicts)
 
     assert stopped("grave") >= 0.96
     assert stopped("off") >= 0.92

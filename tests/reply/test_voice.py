@@ -86,10 +86,12 @@ def test_a_cheerful_wording_follows_only_good_news(plain_voice):
     style = with_settings(plain_voice, threshold=0)
 
     def cheerful(*messages):
-        return [each for message in messages for each in passed(style.reply(message)) if "Ooh" in each.text]
+        candidates = (each for message in messages for each in style.reply(message).candidates)
+        return {each.dropped for each in candidates if "Ooh" in each.text}
 
-    assert cheerful("I got the job!", "I have wonderful news!", "I told my parents that we're engaged!")
-    assert not cheerful(SETBACK, "something awful happened at work", "I told my parents that I failed")
+    assert {None, "less_safe"} & cheerful("I got the job!", "I told my parents that we're engaged!")
+    after_setbacks = cheerful(SETBACK, "the meeting went badly", "I told my parents that I failed")
+    assert "wrong_mood" in after_setbacks and after_setbacks <= {"wrong_mood", "doubtful_filler"}
 
 
 def test_a_move_is_not_made_again_with_another_filler(style):

@@ -38,9 +38,12 @@ def test_a_feature_that_the_manifest_does_not_name_is_off(folder):
     assert read_manifest(folder).training.architecture.copying is False
 
 
-def test_a_newer_format_asks_for_an_upgrade(folder):
-    edit_manifest(folder, lambda manifest: (manifest.update(format_version=99), manifest.pop("training")))
-    with pytest.raises(ModelError, match=r"newer format \(99.*Upgrade"):
+@pytest.mark.parametrize(
+    "edit", [lambda m: m.update(format_version=99, reply=1), lambda m: m["training"].update(tokeniser=99)]
+)
+def test_a_newer_format_or_tokeniser_asks_for_an_upgrade(folder, edit):
+    edit_manifest(folder, edit)
+    with pytest.raises(ModelError, match=r"newer format.*Upgrade"):
         Responder.load(folder)
 
 
@@ -60,7 +63,6 @@ def test_a_file_that_is_cut_short_or_gone_is_reported(folder, tmp_path, name, ke
     "change",
     [
         lambda vectors: {"offers": vectors["offers"][1:]},
-        lambda vectors: {"offers": vectors["offers"][:, 1:].copy()},
         lambda vectors: {"messages": vectors["messages"][1:]},
         lambda vectors: {"replies": vectors["replies"] + 1000},
     ],

@@ -1,5 +1,4 @@
 import pytest
-from rasa_s2stemp.text.shapes import find_nouns, shape
 
 from rasa_s2stemp.text.phrases import segment_starts
 from rasa_s2stemp.text.tokens import tokenize
@@ -39,22 +38,3 @@ def test_a_sentences_first_capital_makes_no_name():
 def test_chinese_facts():
     assert all(is_fact(token, "zh") for token in ["北京", "三个", "明天", "星期五", "iphone"])
     assert not any(is_fact(token, "zh") for token in ["一起", "十分", "谢谢", "会议"])
-
-
-def test_nouns_and_their_kinds():
-    tokens = tokenize("Ann gave a long talk about exam papers in New York")
-    found = [(" ".join(tokens[start:end]), kind) for start, end, kind in find_nouns(tokens, "en")]
-    assert found == [
-        ("Ann", "name"),
-        ("talk", "the singular"),
-        ("exam papers", "plural"),
-        ("New York", "name"),
-    ]
-
-
-def test_sentences_that_differ_in_content_words_share_a_shape():
-    first, second, other = map(
-        tokenize, ["Who wrote the exam paper?", "Who broke the chair?", "Who is the chair?"]
-    )
-    shapes = [shape(tokens, find_nouns(tokens, "en")) for tokens in (first, second, other)]
-    assert shapes[0] == shapes[1] != shapes[2]

@@ -6,7 +6,15 @@ from rasa_s2stemp.config import parse_style
 from rasa_s2stemp.store.cache import prune
 from rasa_s2stemp.training.cache import cached_style
 from rasa_s2stemp.training.data import load_data
+from rasa_s2stemp.training.presets import RECIPES
 from tests import toy
+from tests.training import brief
+
+
+@pytest.fixture(autouse=True)
+def briefly(trained_dir, monkeypatch):
+    """Not before the shared styles are trained in full."""
+    monkeypatch.setitem(RECIPES, "tiny", brief.RECIPE)
 
 
 @pytest.fixture

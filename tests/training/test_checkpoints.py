@@ -83,7 +83,7 @@ def no_room_beyond(size):
 def test_a_full_disk_gets_one_line_and_costs_neither_the_old_style_nor_the_training(
     settings, tmp_path, uninterrupted, capsys
 ):
-    arguments = train_arguments(tmp_path, settings | {"max_minutes": 1e-6})
+    arguments = train_arguments(tmp_path, settings | {"max_minutes": 1e-6, "pairs": None})
     weights = uninterrupted.save(tmp_path / "out") / "weights.safetensors"
     old = weights.read_bytes()
     with no_room_beyond(50_000):

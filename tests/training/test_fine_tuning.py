@@ -44,7 +44,7 @@ def test_a_format_1_style_is_a_start_too(settings, tmp_path, origin, preset):
     fresh_loss, tuned_loss = (
         each.manifest.training.metrics["curves"]["prior"][-1][1] for each in (fresh, tuned)
     )
-    assert tuned_loss < 0.7 * fresh_loss
+    assert tuned_loss < fresh_loss - 0.3
     responder = Responder.load(tuned.save(tmp_path / "out"))
     assert any(responder.reply(message, "question").text for message in toy.MESSAGES)
 

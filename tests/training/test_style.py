@@ -53,15 +53,17 @@ def test_a_corpus_with_no_flourish_is_lent_no_built_in_wording(responder):
 
 def test_training_reports_what_the_corpus_covers(tmp_path, caplog):
     caplog.set_level("INFO", "rasa_s2stemp")
-    brief.train(
-        voices.write(tmp_path, [*voices.COURTEOUS, *voices.OWN], {"it is down": next(iter(voices.OWN))})
+    table = brief.train(voices.write(tmp_path, voices.QUESTIONS, voices.PAIRS)).table
+    total = int(re.search(r"Of the (\d+) built-in moves", caplog.text)[1])
+    covered, *others = map(
+        int, re.findall(r"(?:corpus covers|generator added|no wording for) (\d+)", caplog.text)
     )
-    total, covered = map(
-        int, re.search(r"Of the (\d+) built-in moves, the corpus covers (\d+)", caplog.text).groups()
+    assert (
+        covered == len({each.move for each in table.wordings if each.origin == "corpus"}) >= len(voices.PLAIN)
     )
-    others = map(int, re.findall(r"(?:generator added|no wording for) (\d+)", caplog.text))
-    assert 10 <= covered <= 13 and covered + sum(others) == total
-    assert f"lists them): {len(voices.OWN) - 1}." in caplog.text
+    assert covered + sum(others) == total
+    own = sum(each.move.startswith("own:") for each in table.sentences)
+    assert f"lists them): {own - len(voices.PAIRS)}." in caplog.text
 
 
 def test_a_blank_that_the_author_wrote_is_filled_or_not_said(tmp_path):
@@ -79,8 +81,9 @@ def test_remarks_that_make_no_built_in_move_are_a_style_too(tmp_path, train, nam
         f"A {thing} can be a stormy sea, matey." for thing in (*toy.THINGS, *"car boat pump roof".split())
     ]
     folder = train(name, voices.write(tmp_path, remarks), brief.RECIPE).save(tmp_path)
-    reply = with_settings(folder, threshold=0).reply("my roof is leaking again")
-    assert (reply.text, reply.source) == (remarks[-1], "corpus")
+    reply = with_settings(folder, threshold=0).reply("I failed my exam")
+    assert reply.text in remarks and reply.source == "corpus"
+    assert any("exam" in each.text for each in reply.candidates)
 
 
 def test_chinese_takes_the_same_steps(tmp_path):
@@ -101,18 +104,21 @@ def test_the_paper_preset_decodes_one_template_behind_the_screen_and_the_guards(
     tiny = RECIPES["tiny"]
     recipe = replace(brief.PAPER_RECIPE, dropout=0, prior=tiny.prior, generator=tiny.generator)
     folder = brief.train(settings | {"preset": "paper", "threshold": None}, recipe=recipe).save(tmp_path)
-    style = load_style(folder)
-    replies = list(map(style.reply, toy.MESSAGES))
-    assert replies == list(map(style.reply, toy.MESSAGES))
+    style, messages = load_style(folder), list(dict(toy.pairs("question")))
+    replies = list(map(style.reply, messages))
     assert all(len(reply.candidates) <= 1 for reply in replies)
-    answered = [reply for reply in replies if reply.text]
-    assert len(answered) > 8 and all(reply.text.endswith("?") for reply in answered)
-    assert len({tuple(segment.state for segment in reply.segments) for reply in answered}) > 1
-    assert style.reply("my mum died").reason == "sensitive"
-    blocking = with_settings(folder, blocked_words=("the",))
-    assert not any("the" in (blocking.reply(message).text or "").split() for message in toy.MESSAGES)
-    whole = with_settings(folder, sources=("corpus",))
-    assert {whole.reply(message).text for message in toy.MESSAGES} <= {None, *toy.sentences("question")}
+    # A template of random length seldom holds a whole sentence.
+    answered = {message: reply for message, reply in zip(messages, replies, strict=True) if reply.text}
+    assert len({reply.text for reply in answered.values()}) > 1
+    blocking, whole = (
+        with_settings(folder, blocked_words=("the",)),
+        with_settings(folder, sources=("corpus",)),
+    )
+    for message, reply in answered.items():
+        assert reply.text.endswith("?") and style.reply(message) == reply
+        assert style.reply(message, history=["my mum died"]).reason == "sensitive"
+        assert (blocking.reply(message).text is None) == ("the" in reply.text.lower().rstrip("?").split())
+        assert whole.reply(message).text == (reply.text if reply.source == "corpus" else None)
 
 
 def test_the_paper_preset_trains_with_no_pairs_and_no_reader(tmp_path, settings, monkeypatch):
