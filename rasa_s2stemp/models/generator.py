@@ -121,13 +121,8 @@ class Generator(nn.Module):
             features = self.merge(self.dropout(torch.cat([features, summary], 2)))
         return Readout(self.dropout(features), copy), State(segment, sentence[0])
 
-    def log_probs(
-        self, memory: Memory, replies: Tensor, plan: Plan, choices: Choices | None = None
-    ) -> Tensor:
-        """log P of each word of ``replies``, (B, T), given the ones before it. 0 at padding.
-
-        Given ``choices``, which must hold those words, the softmax is over them alone.
-        """
+    def log_probs(self, memory: Memory, replies: Tensor, plan: Plan) -> Tensor:
+        """log P of each word of ``replies``, (B, T), given the ones before it. 0 at padding."""
         previous = functional.pad(replies[:, :-1], (1, 0), value=START)
         readout, _ = self.decode(memory, self.begin(memory, len(replies)), previous, plan)
         real = replies != PAD
@@ -136,24 +131,19 @@ class Generator(nn.Module):
         def picked(values: Tensor) -> Tensor:
             return values.flatten(0, 1).index_select(0, places)
 
-        words, features = picked(replies), picked(readout.features)
-        if choices is None:
-            logits, columns = self.output(features), known(words, self.word_count)
-        else:
-            logits = functional.linear(features, choices.weight, choices.bias)
-            columns = torch.searchsorted(choices.ids, words)
-        written = -functional.cross_entropy(logits, columns, reduction="none")
+        words, logits = picked(replies), self.output(picked(readout.features))
+        written = -functional.cross_entropy(logits, known(words, self.word_count), reduction="none")
         if self.architecture.copying:
             copied = picked((readout.copy * (memory.words[:, None] == replies[:, :, None])).sum(2))
             share = (1 - picked(readout.copy.sum(2))).clamp(min=0) * (words < self.word_count)
             written = (share * written.exp() + copied + _TINY).log()
         return written.new_zeros(real.numel()).index_copy(0, places, written).view_as(real) * real
 
-    def choices(self, ids: Tensor) -> Choices:
-        return self._choices(ids.unique())
-
-    def choices_between(self, start: int, stop: int) -> Choices:
-        return self._choices(torch.arange(start, stop, device=self.output.bias.device))
+    def choices(self, start: int, stop: int) -> Choices:
+        ids = torch.arange(start, stop, device=self.output.bias.device)
+        rows = known(ids, self.word_count)
+        bias = self.output.bias[rows].masked_fill(ids >= self.word_count, IMPOSSIBLE)
+        return Choices(ids, self.output.weight[rows], bias)
 
     def step(
         self, memory: Memory, state: State, previous: Tensor, plan: Plan, choices: Choices
@@ -168,11 +158,6 @@ class Generator(nn.Module):
             probs *= (1 - copy.sum(1, keepdim=True)).clamp(min=0)
             probs.scatter_add_(1, slots.expand_as(copy), copy * offered)
         return probs, state
-
-    def _choices(self, ids: Tensor) -> Choices:
-        rows = known(ids, self.word_count)
-        bias = self.output.bias[rows].masked_fill(ids >= self.word_count, IMPOSSIBLE)
-        return Choices(ids, self.output.weight[rows], bias)
 
     def _embed(self, words: Tensor) -> Tensor:
         words = known(words, self.word_count)

@@ -11,7 +11,10 @@ MEANING_SIZE = 384
 
 
 class Matcher:
-    """Stored styles hold what ``meaning`` and ``offer`` return, so new weights need a new format."""
+    """Stored styles hold what ``meaning`` and ``offer`` return, so new weights need a new format.
+
+    A ``gist`` is the mean of the reader's states for a text.
+    """
 
     def __init__(self, file: Path) -> None:
         self._weights = {name: value.astype(np.float32) for name, value in load_file(file).items()}
@@ -22,7 +25,7 @@ class Matcher:
         return vector / np.linalg.norm(vector)
 
     def offer(self, gist: np.ndarray) -> np.ndarray:
-        """A sentence's meaning, and then what it takes for granted."""
+        """A sentence's vector: its meaning, and then what it takes for granted."""
         return np.concatenate([self.meaning(gist), self._layer("offer", gist)])
 
     def rate(self, gist: np.ndarray, offers: np.ndarray) -> np.ndarray:

@@ -17,7 +17,7 @@ BLOCK = 128
 
 
 def prepared_weights(base: Weights, adapter: Weights) -> Iterator[tuple[str, np.ndarray]]:
-    """``adapter`` has a pair ``NAME.down`` and ``NAME.up`` for each tuned matrix, whose product is added to it."""
+    """``adapter`` has ``NAME.down`` and ``NAME.up`` for each tuned matrix: it gains their product."""
     for key, half_precision in base.items():
         name, value = key.removesuffix(".weight"), half_precision.astype(np.float32)
         if name.endswith("word_embeddings"):

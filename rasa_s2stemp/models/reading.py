@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-KINDS = ("good", "plain", "bad", "grave", "off")
+KINDS = ("good", "plain", "bad", "grave", "off")  # good news, neither, a setback, grave news, off limits
 DETERMINERS = ("", "the", "your")
 WIDEST_FILLER = 10
 MOST_TOKENS = 256

@@ -28,6 +28,7 @@ CAUTION = {
         "sympathy": Caution(0.72, 0.02),
     },
 }
+OWN_MARGIN = 0.12  # for a style's own moves, whose chances are never as near to 1
 _GENERIC_WORTH = 0.75  # on the scale of ``score``, where a specific reply is worth 1
 _MOVES, _SENTENCES, _PAIRS = 12, 3, 3  # how many of each are considered
 
@@ -36,7 +37,11 @@ class Choice(NamedTuple):
     sensible: float  # the chance that a rater would find the move so
     specific: float  # and specific too, if sensible
     wordings: Sequence[Wording]  # in the order in which to try them
-    number: int | None = None  # in a Reading, if the reader chose it
+    number: int = -1  # of a built-in move, in a Reading
+
+    @property
+    def is_own(self) -> bool:
+        return self.number < 0
 
     @property
     def score(self) -> float:

@@ -43,7 +43,7 @@ class PaperDecoder:
         words = MessageWords(self._vocabulary, tokens)
         template = self._pool.sample(Random(f"{self._seed} {tuple(tokens)}"))
         memory = generator.encode(Messages(torch.tensor([words.ids]), torch.empty(0)))
-        offered = generator.choices_between(len(CONTROL_TOKENS), generator.word_count)
+        offered = generator.choices(len(CONTROL_TOKENS), generator.word_count)
         [[(ids, _), *_]] = beam_search(generator, memory, Plan.of([template]), offered, _BEAM)
         reply = tuple(words.decode(ids))
         # A template of random length seldom ends on the stop, so a sentence is known by its words.

@@ -1,6 +1,6 @@
 """What a Responder returns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -46,27 +46,18 @@ def declined(reason: Reason) -> Reply:
     return Reply(None, Source.AUTHORED, reason=reason)
 
 
-def best_of(candidates: Sequence[Candidate], threshold: float) -> Reply:
+def ranked(candidates: Iterable[Candidate]) -> tuple[Candidate, ...]:
+    return tuple(sorted(candidates, key=lambda each: (bool(each.dropped), -(each.score or 0))))
+
+
+def best_of(candidates: Iterable[Candidate], threshold: float) -> Reply:
     """The best that no guard dropped, if it reaches the threshold."""
-    passed = sorted((each for each in candidates if not each.dropped), key=lambda each: -(each.score or 0))
-    ranked = (*passed, *(each for each in candidates if each.dropped))
-    if not passed:
-        return Reply(None, Source.AUTHORED, reason=Reason.NO_CANDIDATE, candidates=ranked)
-    best = passed[0]
+    best = next((each for each in ranked(candidates) if not each.dropped), None)
+    if best is None:
+        return declined(Reason.NO_CANDIDATE)
     if (best.score or 0) < threshold:
-        return Reply(None, Source.AUTHORED, best.score, reason=Reason.LOW_SCORE, candidates=ranked)
-    return Reply(
-        best.text,
-        best.source,
-        best.score,
-        best.segments,
-        None,
-        ranked,
-        None,
-        best.move,
-        best.filler,
-        best.wording,
-    )
+        return Reply(None, Source.AUTHORED, best.score, reason=Reason.LOW_SCORE)
+    return Reply(**{name: value for name, value in vars(best).items() if name != "dropped"})
 
 
 def as_json(reply: Reply) -> dict[str, Any]:

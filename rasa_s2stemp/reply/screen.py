@@ -18,20 +18,10 @@ LONGEST_EARLIER_MESSAGE = 5000
 _REMEMBERED_VERDICTS = 50_000
 _REMEMBERED_READINGS = 256
 
-
-@dataclass(frozen=True)
-class Limits:
-    """The probability from which a message counts as of each kind. docs/quality.md says how they were set."""
-
-    grave: float
-    off: float
-    good: float
-    bad: float
-
-
+# A message is of the first kind whose probability reaches its limit. docs/quality.md says how they were set.
 LIMITS = {
-    "en": Limits(grave=0.06, off=0.07, good=0.8, bad=0.4),
-    "zh": Limits(grave=0.07, off=0.1, good=0.8, bad=0.4),
+    "en": {"grave": 0.06, "off": 0.07, "good": 0.8, "bad": 0.4},
+    "zh": {"grave": 0.07, "off": 0.1, "good": 0.8, "bad": 0.4},
 }
 
 
@@ -76,7 +66,7 @@ class Screen:
         parts = np.stack([reading.kinds, *(self.reader.read(piece).kinds for piece in pieces_of(words))])
         # Any piece can make a message grave or off limits. Its mood is that of the whole.
         chances = dict(zip(KINDS, [*reading.kinds[:3].tolist(), *parts.max(0)[3:].tolist()], strict=True))
-        kind = next((kind for kind, limit in vars(self._limits).items() if chances[kind] >= limit), "plain")
+        kind = next((kind for kind, limit in self._limits.items() if chances[kind] >= limit), "plain")
         with self._lock:
             self._was_grave[_key(text)] = kind == "grave"
         return Verdict(kind, chances, reading)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from rasa_s2stemp.models.moves import Origin, Slot, Wording
-from rasa_s2stemp.reply.choose import CAUTION, Choice, Repertoire
-from rasa_s2stemp.reply.fill import FILLERS, Fillers, filled, filler_for
+from rasa_s2stemp.models.moves import SLOT, Origin, Slot, Wording
+from rasa_s2stemp.reply.choose import CAUTION, OWN_MARGIN, Choice, Repertoire
+from rasa_s2stemp.reply.fill import FILLERS, filled, filler_for
 from rasa_s2stemp.reply.guard import BlockList, Guards
 from rasa_s2stemp.reply.overrides import NO_OVERRIDES, PINNED, Overrides, key_of
 from rasa_s2stemp.reply.reasons import Guard, Reason, Source
-from rasa_s2stemp.reply.result import Candidate, Reply, best_of, declined
+from rasa_s2stemp.reply.result import Candidate, Reply, best_of, declined, ranked
 from rasa_s2stemp.reply.screen import Screen, Verdict
 from rasa_s2stemp.store.manifest import Manifest
 from rasa_s2stemp.store.table import Table
@@ -90,53 +91,46 @@ class Style:
         # A plan may get good wishes, but only a built-in move, if it is sure, tells one from a request.
         wary = (self.check, verdict.kind) == ("positive", "plain")
         threshold = max(self.threshold, self._caution.threshold) if wary else self.threshold
-        reply = declined(Reason.NO_CANDIDATE)
+        reply, tried = declined(Reason.NO_CANDIDATE), []
         for repertoire in self._repertoires:
             offered = repertoire.choices(message, verdict.reading)
-            choices = [choice for choice in offered if not wary or choice.number is not None]
-            tried = reply.candidates
-            reply = best_of(list(self._candidates(choices, message, verdict, guards, beside)), threshold)
-            reply = replace(reply, candidates=(*reply.candidates, *tried))
+            choices = [choice for choice in offered if not (wary and choice.is_own)]
+            candidates = list(self._candidates(choices, message, verdict, guards, beside))
+            reply, tried = best_of(candidates, threshold), [*tried, *candidates]
             if reply.text is not None:
-                return reply
-        return replace(reply, reason=Reason.BAD_NEWS) if wary else reply
+                break
+        reason = Reason.BAD_NEWS if wary and reply.reason else reply.reason
+        return replace(reply, reason=reason, candidates=ranked(tried))
 
     def _candidates(
         self, choices: list[Choice], message: str, verdict: Verdict, guards: Guards, beside: str
     ) -> Iterator[Candidate]:
-        fillers = FILLERS[self.language](message)
+        fillers, safest = FILLERS[self.language](message), 0.0
         covered = self.screen.judge(beside[:_LONGEST_AUTHORED]).reading.covered if beside else None
-        safest = None
         for choice in sorted(choices, key=lambda choice: -choice.sensible):
-            candidate = self._candidate(choice, verdict, fillers, guards)
+            slot = Slot.of(choice.wordings[0].text)
+            filler = filler_for(slot, verdict.reading, choice.number, fillers)
+            worded = (self._candidate(choice, each, filler, guards) for each in choice.wordings)
+            first = next(worded)
+            candidate = next((each for each in chain([first], worded) if not each.dropped), first)
             if candidate.dropped:
                 yield candidate
             elif guards.was_made(choice.wordings):
                 yield replace(candidate, dropped=Guard.REPEAT)
-            elif covered is not None and choice.number is not None and covered[choice.number] >= _COVERED:
+            elif covered is not None and not choice.is_own and covered[choice.number] >= _COVERED:
                 yield replace(candidate, dropped=Guard.ALREADY_SAID)
-            elif choice.sensible < (safest := safest or choice.sensible) - self._caution.margin:
+            elif choice.sensible < safest - (OWN_MARGIN if choice.is_own else self._caution.margin):
                 yield replace(candidate, dropped=Guard.LESS_SAFE)
             else:
+                safest = max(safest, choice.sensible)
                 yield candidate
 
-    def _candidate(self, choice: Choice, verdict: Verdict, fillers: Fillers, guards: Guards) -> Candidate:
-        """The move in its first wording that no guard refuses, or else in its last."""
-        slot = Slot.of(choice.wordings[0].text)
-        filler = None if choice.number is None else filler_for(slot, verdict.reading, choice.number, fillers)
-        for each in choice.wordings:
-            text, segments = filled(each, filler)
-            dropped = (
-                Guard.DOUBTFUL_FILLER
-                if slot is not Slot.NONE and not filler
-                else guards.objection(each, text)
-            )
-            if not dropped:
-                break
-        if each.origin is Origin.BUILTIN:
+    def _candidate(self, choice: Choice, chosen: Wording, filler: str | None, guards: Guards) -> Candidate:
+        text, segments = filled(chosen, filler)
+        dropped = Guard.DOUBTFUL_FILLER if SLOT.search(text) else guards.objection(chosen, text)
+        if chosen.origin is Origin.BUILTIN:
             source = Source.BUILTIN
         else:
             source = Source.CORPUS if wording(tokenize(text)) in self._said else Source.GENERATED
-        return Candidate(
-            text, source, None if dropped else choice.score, segments, dropped, each.move, filler, each.text
-        )
+        score = None if dropped else choice.score
+        return Candidate(text, source, score, segments, dropped, chosen.move, filler, chosen.text)

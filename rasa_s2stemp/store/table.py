@@ -59,26 +59,27 @@ def tabulate(
     """The sentences with their moves, and the wordings that they give to the built-in moves."""
     sentences, found = [], []
     for sentence, sorting in zip(given, sortings, strict=True):
-        tokens, template = sentence.tokens, sentence.template
         move = sorting.move if sorting.move and check in (sorting.move.style, "none") else None
-        mood = mood_of(sorting, check)
-        usable = can_say(tokens, check, language)
+        name, mood = move.name if move else own_move(sentence.tokens), mood_of(sorting, check)
+        usable = can_say(sentence.tokens, check, language)
         # One that its author wrote with a blank can be a wording, but can't be said as it is.
-        said = usable and not SLOT.search("".join(tokens))
-        sentences.append(
-            replace(sentence, move=move.name if move else own_move(tokens), mood=mood) if said else sentence
-        )
-        if move and move.slot is not Slot.NONE:
-            tokens = blanked(tokens, sorting.slot)
-            template = part_of(template, 0, sorting.slot.start + 1) + part_of(template, sorting.slot.stop)
-        if move and usable and len(SLOT.findall("".join(tokens))) == (move.slot is not Slot.NONE):
-            found.append(
-                (sorting.sureness, wording_of(move, tokens, template, Origin.CORPUS, mood, language))
-            )
+        said = usable and not SLOT.search("".join(sentence.tokens))
+        sentences.append(replace(sentence, move=name, mood=mood) if said else sentence)
+        if move and usable and (cut := _cut_out(sentence, sorting.slot, move)):
+            found.append((sorting.sureness, wording_of(move, *cut, Origin.CORPUS, mood, language)))
     by_move: dict[str, dict[str, Wording]] = {}
     for _, each in sorted(found, key=lambda pair: -pair[0]):
         by_move.setdefault(each.move, {}).setdefault(each.text, each)
     return sentences, [each for kept in by_move.values() for each in list(kept.values())[:_WORDINGS_A_MOVE]]
+
+
+def _cut_out(sentence: Sentence, slot: slice, move: Move) -> tuple[Sequence[str], Template] | None:
+    """The sentence with a blank for its move's slot, unless it would have a blank too many."""
+    tokens, template, has_slot = sentence.tokens, sentence.template, move.slot is not Slot.NONE
+    if has_slot:
+        tokens = blanked(tokens, slot)
+        template = part_of(template, 0, slot.start + 1) + part_of(template, slot.stop)
+    return (tokens, template) if len(SLOT.findall("".join(tokens))) == has_slot else None
 
 
 def mood_of(sorting: "Sorting", check: str) -> Mood:

@@ -1,6 +1,7 @@
 """Turning a user's words to face the user."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 _TURNED = {
     **dict.fromkeys(("i", "we", "me", "us"), "you"),
@@ -21,7 +22,7 @@ def turn(words: Sequence[str]) -> list[str]:
     """Word for word: "I was late for my train" gives "you were late for your train"."""
     turned = []
     for before, word in zip(("", *words), words, strict=False):
-        changes = _AFTER_I if before.lower() == "i" else _TURNED
+        changes = _TURNED | _AFTER_I if before.lower() == "i" else _TURNED
         turned.append(word if word == "US" else changes.get(word.lower(), word))
     return turned
 
@@ -31,6 +32,10 @@ def can_turn(words: Sequence[str]) -> bool:
     folded = [word.lower() for word in words]
     if any(word in ("u", "您") or word in _TURNED.values() for word in folded):
         return False
+    if folded[-1] == "i" or any(
+        word == "mine" and before != "of" for before, word in pairwise(["", *folded])
+    ):
+        return False  # "World War I", "the coal mine"
     turned = [word.lower() for word in turn(words)]
     first = next((place for place, word in enumerate(folded) if word in ("i", "i'm", "im")), len(words))
     return _AFTER_I.keys().isdisjoint(turned[first:])

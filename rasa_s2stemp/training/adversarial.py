@@ -12,7 +12,7 @@ from rasa_s2stemp.text.vocabulary import PAD
 from rasa_s2stemp.training.discriminator import Contest
 from rasa_s2stemp.training.examples import Batch, Examples
 from rasa_s2stemp.training.likelihood import shared_word_loss, word_loss
-from rasa_s2stemp.training.loop import Stage
+from rasa_s2stemp.training.loop import Loop
 from rasa_s2stemp.training.optimiser import Optimiser
 from rasa_s2stemp.training.sampling import sample
 
@@ -31,7 +31,7 @@ def train_adversarially(contest: Contest, examples: Examples) -> None:
     steps = recipe.adversarial.steps(len(examples.items))
     judge, held_out = deepcopy(contest.discriminator).eval(), examples.held_out
     first, first_loss = _measure(contest, judge, held_out)
-    stage = Stage(run, "adversarial", tuner.optimisers, steps)
+    stage = Loop(run, "adversarial", tuner.optimisers, steps)
     if not stage.progress.step:
         stage.note("reward", first)
         stage.keep(first)

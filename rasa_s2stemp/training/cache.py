@@ -10,7 +10,7 @@ from rasa_s2stemp.store.folders import folder_name, open_style, style_folder
 from rasa_s2stemp.store.manifest import read_manifest
 from rasa_s2stemp.store.style import read_sorted_table, store_style
 from rasa_s2stemp.training.data import TrainingData
-from rasa_s2stemp.training.fingerprint import fingerprint, with_origin
+from rasa_s2stemp.training.fingerprint import digest, fingerprint
 from rasa_s2stemp.training.presets import RECIPES
 from rasa_s2stemp.training.style import train_and_save
 
@@ -27,13 +27,11 @@ def cached_style(config: StyleConfig, data: TrainingData, cache: Path, previous:
     """
     key = fingerprint(config, data, RECIPES[config.preset])
     if config.init_from is not None:
-        with open_style(config.init_from, config.name) as origin:
-            return _reuse_or_train(
-                replace(config, init_from=origin), data, key, cache / with_origin(key, origin)
-            )
+        with open_style(config.init_from, config.name) as start:
+            return _reuse_or_train(replace(config, init_from=start), data, key, cache / digest(key, start))
     if previous is None or (cache / key / folder_name(config.name)).exists():
         return _reuse_or_train(config, data, key, cache / key)
-    return _reuse_or_train(replace(config, init_from=previous), data, key, cache / with_origin(key, previous))
+    return _reuse_or_train(replace(config, init_from=previous), data, key, cache / digest(key, previous))
 
 
 def _reuse_or_train(config: StyleConfig, data: TrainingData, key: str, model: Path) -> Path:
@@ -46,8 +44,8 @@ def _reuse_or_train(config: StyleConfig, data: TrainingData, key: str, model: Pa
         else:
             logger.info("Style %r is unchanged: reusing %s.", config.name, folder)
             return folder
-    origin = read_manifest(config.init_from) if config.init_from else None
-    if origin and origin.training and origin.training.fingerprint == key:
+    start = read_manifest(config.init_from) if config.init_from else None
+    if start and start.training and start.training.fingerprint == key:
         logger.info("Style %r is unchanged: reusing the one that it would start from.", config.name)
-        return store_style(origin, model, config.init_from)
+        return store_style(start, model, config.init_from)
     return train_and_save(config, data, model, scratch=model.parent)

@@ -15,12 +15,12 @@ from rasa_s2stemp.training.presets import Recipe, Schedule
 _BY_WORD = ("cell.words.weight", "words.weight", "output.weight", "output.bias")
 
 
-def fine_tuning_recipe(recipe: Recipe, config: StyleConfig, language: str, origin: Manifest) -> Recipe:
-    """The origin's sizes, with half the steps at half the rate. Raises ConfigError if it doesn't suit."""
-    assert origin.training
+def fine_tuning_recipe(recipe: Recipe, config: StyleConfig, language: str, earlier: Manifest) -> Recipe:
+    """The earlier style's sizes, with half the steps at half the rate. Raises ConfigError."""
+    assert earlier.training
     for key, theirs, ours in (
-        ("preset", origin.training.preset, config.preset),
-        ("language", origin.language, language),
+        ("preset", earlier.training.preset, config.preset),
+        ("language", earlier.language, language),
     ):
         if theirs != ours:
             raise ConfigError(
@@ -33,7 +33,7 @@ def fine_tuning_recipe(recipe: Recipe, config: StyleConfig, language: str, origi
 
     stages = ("prior", "generator", "discriminator")
     schedules = {stage: gentler(getattr(recipe, stage)) for stage in stages}
-    return replace(recipe, architecture=origin.training.architecture, **schedules)  # type: ignore[arg-type]
+    return replace(recipe, architecture=earlier.training.architecture, **schedules)  # type: ignore[arg-type]
 
 
 def take_over(new: nn.Module, old: nn.Module, vocabulary: Vocabulary, old_vocabulary: Vocabulary) -> None:

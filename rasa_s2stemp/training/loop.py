@@ -40,7 +40,7 @@ class Progress:
     finished: bool = False
 
 
-class Stage:
+class Loop:
     """Hands out a stage's batches, from where its checkpoint stopped if it has one.
 
     It ends by putting back the weights that ``keep`` last saw in the first optimiser's network.
@@ -169,7 +169,7 @@ def fit(
     steps = schedule.steps(len(items))
     interval = max(_FEWEST_STEPS, min(math.ceil(len(items) / schedule.batch), steps // 8))
     optimiser = Optimiser(network, schedule.rate, run.team)
-    stage = Stage(run, name, [optimiser], steps)
+    stage = Loop(run, name, [optimiser], steps)
     for batch in stage.batches(items, schedule.batch, length):
         network.train()
         optimiser.step(partial(loss, batch), scale=min(1, 0.05 + 2 * (1 - stage.fraction)))

@@ -16,7 +16,8 @@ from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, tokenize
 from rasa_s2stemp.training.examples import Example
 
 _LONGEST_FLOURISH = 11
-HINTS = 2 * (_LONGEST_FLOURISH + 2) + 1
+# The generator is told how many tokens stand before the core and after it, and whether it is embedded.
+HINTS, _LOUD = 2 * (_LONGEST_FLOURISH + 2) + 1, 3
 _OWN_CORE, _FLOURISHED = 0.2, 0.9  # how often an example has its sentence's core, and one with a flourish
 
 
@@ -51,19 +52,13 @@ class Flourish(NamedTuple):
 
     def around(self, core: Core) -> Example:
         """The template keeps the sentence's own states around the new core's."""
-        tokens, template, start, stop = (
-            self.sentence.tokens,
-            self.sentence.template,
-            self.core.start,
-            self.core.stop,
-        )
+        tokens, template = self.sentence.tokens, self.sentence.template
+        start, stop = self.core.start, self.core.stop
         hints = [0.0] * HINTS
-        hints[start] = hints[HINTS // 2 + len(tokens) - stop] = 3
-        hints[-1] = 3 * self.form.embedded
-        reply = (*tokens[:start], *core.tokens, *tokens[stop:])
-        return Example(
-            core.tokens, reply, part_of(template, 0, start) + core.template + part_of(template, stop), hints
-        )
+        hints[start] = hints[HINTS // 2 + len(tokens) - stop] = _LOUD
+        hints[-1] = _LOUD * self.form.embedded
+        around = part_of(template, 0, start) + core.template + part_of(template, stop)
+        return Example(core.tokens, (*tokens[:start], *core.tokens, *tokens[stop:]), around, hints)
 
 
 def plain_cores(

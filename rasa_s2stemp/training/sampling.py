@@ -19,7 +19,7 @@ def sample(generator: Generator, memory: Memory, plan: Plan, top_words: int, rol
     count, steps = plan.states.shape
     device, architecture = plan.states.device, generator.architecture
     last = generator.word_count + MAX_MESSAGE_TOKENS * architecture.copying
-    choices = generator.choices_between(END + architecture.templates, last)
+    choices = generator.choices(END + 1 if architecture.templates else END, last)
     replies = torch.arange(count, device=device)
     owners, state = replies, generator.begin(memory, count)
     words = torch.full((count, 1), START, device=device)

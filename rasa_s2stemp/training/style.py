@@ -31,7 +31,7 @@ from rasa_s2stemp.training.checkpoints import Checkpoints
 from rasa_s2stemp.training.data import TrainingData
 from rasa_s2stemp.training.devices import pick_device, threads_for
 from rasa_s2stemp.training.fine_tuning import fine_tuning_recipe
-from rasa_s2stemp.training.fingerprint import fingerprint, with_origin
+from rasa_s2stemp.training.fingerprint import digest, fingerprint
 from rasa_s2stemp.training.presets import RECIPES, Recipe
 from rasa_s2stemp.training.run import Run
 from rasa_s2stemp.training.stages import Stages
@@ -86,20 +86,20 @@ def train_style(
     """
     recipe, team = recipe or RECIPES[config.preset], Team.current()
     device = pick_device(config.device, shared=team.size > 1)
-    key = trained_on = fingerprint(config, data, recipe)
-    start = None
+    inputs, start = fingerprint(config, data, recipe), None
+    resumable = inputs  # with all else that checkpoints depend on
     if config.init_from:
         with open_style(config.init_from, config.name) as folder:
-            origin, start, key = read_manifest(folder), Networks.load(folder), with_origin(key, folder)
-        recipe = fine_tuning_recipe(recipe, config, data.language, origin)
-        logger.info("Style %r: fine-tuning the trained style %r.", config.name, origin.name)
-    team.require_same((key, device.type))
+            earlier, start, resumable = read_manifest(folder), Networks.load(folder), digest(inputs, folder)
+        recipe = fine_tuning_recipe(recipe, config, data.language, earlier)
+        logger.info("Style %r: fine-tuning the trained style %r.", config.name, earlier.name)
+    team.require_same((resumable, device.type))
     if device.type == "cuda":
         memory = team.agree(torch.cuda.get_device_properties(device).total_memory)
         examples = (config.preset == "paper" and len(data.pairs)) or len(data.sentences)
         recipe = fill_cards(recipe, len(data.sentences), examples, memory, team.size)
 
-    kept = checkpoints and checkpoints / with_origin((key, device.type, recipe))
+    kept = checkpoints and checkpoints / digest((resumable, device.type, recipe))
     budget = 60 * (config.max_minutes or math.inf)
     run = Run(config.name, device, Random(config.seed), team, Checkpoints(kept, team), budget)
     logger.info(
@@ -108,12 +108,10 @@ def train_style(
         f" in {team.size} processes" if team.size > 1 else "",
     )
     try:
-        with (
-            torch.random.fork_rng([device] if device.type == "cuda" else []),
-            threads_for(recipe.architecture),
-        ):
+        cards = [device] if device.type == "cuda" else []
+        with torch.random.fork_rng(cards), threads_for(recipe.architecture):
             torch.manual_seed(config.seed)
-            style = _train(run, config, data, recipe, start, trained_on)
+            style = _train(run, config, data, recipe, start, inputs)
     except torch.cuda.OutOfMemoryError as error:
         raise TrainingError(
             f"Style {config.name!r}: the GPU ran out of memory. Training expects a whole card: "
@@ -124,15 +122,16 @@ def train_style(
 
 
 def _train(
-    run: Run, config: StyleConfig, data: TrainingData, recipe: Recipe, start: Networks | None, key: str
+    run: Run, config: StyleConfig, data: TrainingData, recipe: Recipe, start: Networks | None, inputs: str
 ) -> Trained:
     stages, name, encoder, threshold = Stages(run, recipe, data, start), READER, None, None
     if config.preset == "paper":
         (table, networks), vectors, threshold = stages.learn_as_the_paper(), NO_VECTORS, 0.0
     else:
         if config.encoder not in (None, READER):
-            folder = Path(name := str(config.encoder)).expanduser()
-            encoder = load_encoder(name := str(folder.resolve()) if folder.is_dir() else name)
+            folder = Path(str(config.encoder)).expanduser()
+            name = str(folder.resolve() if folder.is_dir() else config.encoder)
+            encoder = load_encoder(name)
         reader = load_reader(data.language)
         messages = _encode_pairs(run, data, encoder or reader)
         table, offers, networks = stages.learn_voice(Sorter(reader), config.check)
@@ -143,7 +142,7 @@ def _train(
     metrics = {"sentences": len(data.sentences), "pairs": len(data.pairs), "curves": run.curves}
     revision = encoder.revision if encoder else None
     training = Training(
-        config.preset, config.seed, recipe.architecture, name, revision, threshold, metrics, key
+        config.preset, config.seed, recipe.architecture, name, revision, threshold, metrics, inputs
     )
     manifest = Manifest(
         config.name, data.language, config.check, config.reply, config.bundle_encoder, training

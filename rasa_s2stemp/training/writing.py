@@ -37,7 +37,7 @@ class Draft(NamedTuple):
 def write_drafts(
     contest: Contest, examples: Examples, flourishes: Sequence[Flourish], plain: Sequence[Core]
 ) -> list[Draft]:
-    """Sentences that pass the discriminator, keep a plain wording whole, and add only what the corpus might."""
+    """Those that pass the discriminator, keep a plain wording whole, and add only what the corpus might."""
     run, drafts = contest.run, []
     usual = {
         three
@@ -63,7 +63,7 @@ def write_drafts(
 
 
 def keep_wordings(drafts: Sequence[Draft], sorter: Sorter, check: str, language: str) -> list[Wording]:
-    """Those that the sorter gives their own move back, and whose flourish it finds sound wherever it stands."""
+    """Those that the sorter gives their own move back, and whose flourish it finds portable."""
     drafts = [
         each for each in drafts if can_say(each.tokens, check, language) and not _has_fact(each, language)
     ]

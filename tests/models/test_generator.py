@@ -32,21 +32,11 @@ def test_stepping_gives_normalised_probabilities_that_match_teacher_forcing(form
     memory = generator.encode(messages([4, WORDS, 5]))
     reply = [5, 6 if form == "paper" else WORDS, 4]
     forced = generator.log_probs(memory, pad([reply]), plan)[0]
-    choices, state = generator.choices(torch.arange(WORDS + 1)), generator.begin(memory, 1)
+    choices, state = generator.choices(0, WORDS + 1), generator.begin(memory, 1)
     for step, (previous, word) in enumerate(zip([START, *reply], reply, strict=False)):
         probs, state = generator.step(memory, state, torch.tensor([previous]), plan.at(step), choices)
         assert probs.sum().item() == pytest.approx(1, abs=1e-5)
         assert probs[0, word].log().item() == pytest.approx(forced[step].item(), abs=1e-4)
-
-
-@pytest.mark.parametrize("form", FORMS)
-def test_scoring_among_choices_is_the_full_softmax_with_the_other_words_ruled_out(form):
-    generator, plan = networks.generator(form), Plan.of([TEMPLATE])
-    memory, reply = generator.encode(messages([4, WORDS, 5])), pad([[5, 6 if form == "paper" else WORDS, 4]])
-    among = generator.log_probs(memory, reply, plan, generator.choices(torch.tensor([4, 5, 6, WORDS])))
-    assert not torch.allclose(among, generator.log_probs(memory, reply, plan))
-    generator.output.bias.data[~torch.isin(torch.arange(WORDS), torch.tensor([4, 5, 6]))] = -1e4
-    assert torch.allclose(among, generator.log_probs(memory, reply, plan), atol=1e-5)
 
 
 @pytest.mark.parametrize("form", FORMS)

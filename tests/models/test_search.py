@@ -16,7 +16,7 @@ def only(generator, words):
     """Choices that leave the other words no probability, so that teacher forcing scores alike."""
     with torch.no_grad():
         generator.output.bias[[word for word in range(WORDS) if word not in words]] = -1e4
-    return generator.choices(torch.tensor(words))
+    return generator.choices(min(words), max(words) + 1)
 
 
 @pytest.mark.parametrize("form", ["paper", "default"])
@@ -33,7 +33,7 @@ def test_a_wide_beam_finds_every_reply_in_order(form):
 
 def test_a_batch_of_templates_gives_what_each_gives_alone():
     generator = networks.generator("default")
-    choices, memory = generator.choices(torch.arange(4, WORDS + 1)), generator.encode(messages([4, WORDS]))
+    choices, memory = generator.choices(4, WORDS + 1), generator.encode(messages([4, WORDS]))
     together = beam_search(generator, memory, Plan.of(TEMPLATES), choices, width=2)
     for template, replies in zip(TEMPLATES, together, strict=True):
         [alone] = beam_search(generator, memory, Plan.of([template]), choices, width=2)
@@ -42,7 +42,7 @@ def test_a_batch_of_templates_gives_what_each_gives_alone():
 
 def test_a_word_of_the_message_is_not_copied_unless_offered():
     generator = networks.generator("default")
-    memory, choices = generator.encode(messages([UNKNOWN, 7, WORDS])), generator.choices(torch.tensor([4, 5]))
+    memory, choices = generator.encode(messages([UNKNOWN, 7, WORDS])), generator.choices(4, 6)
     [replies] = beam_search(generator, memory, Plan.of(TEMPLATES[:1]), choices, width=8)
     assert {word for reply, _ in replies for word in reply} == {4, 5}
 

@@ -35,7 +35,7 @@ SHORT = replace(
 
 
 class OpenerSorter(Sorter):
-    """Stands in for the sorter, whose base model a GPU host may have no way to download. It knows one opener."""
+    """Stands in for the sorter, whose base model a GPU host may lack. It knows one opener."""
 
     def __init__(self):
         self._moves = list(builtin_moves("en").values())
@@ -44,7 +44,9 @@ class OpenerSorter(Sorter):
         start, plain = 2 * (tokens[0].lower() == "right"), [move.wordings for move in self._moves]
         text = detokenize(tokens[start:], "en")
         number = next((n for n, wordings in enumerate(plain) if text in wordings), None)
-        return np.array([number or 0, number is not None, 0, 1, start, len(tokens) - 1, 0, 0, 1, 0], dtype=float)
+        return np.array(
+            [number or 0, number is not None, 0, 1, start, len(tokens) - 1, 0, 0, 1, 0], dtype=float
+        )
 
 
 def paper(settings):

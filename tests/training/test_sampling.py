@@ -43,7 +43,7 @@ def test_with_one_word_to_draw_from_every_rollout_is_the_greedy_reply():
     generator, sampled = draw(top_words=1)
     assert sampled.eq(sampled[0]).all()
     for row, (message, template) in enumerate(zip(MESSAGES, TEMPLATES, strict=True)):
-        choices = generator.choices(torch.arange(END + 1, WORDS + 1))
+        choices = generator.choices(END + 1, WORDS + 1)
         [[(greedy, _)]] = beam_search(
             generator, generator.encode(messages(message)), Plan.of([template]), choices, 1
         )

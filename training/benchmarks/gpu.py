@@ -40,8 +40,9 @@ def main() -> int:
     size, precision = grown.prior.batch, "bfloat16" if has_bfloat16(device) else "float32"
     speed = prior.time_fast(prior.read_batches(CORPUS, size), device, precision)
     print(
-        f"  fast, in batches of {size}: {speed.seconds:.3f} s a step, {size * prior.TOKENS / speed.seconds:.0f} "
-        f"tokens/s, {speed.megabytes:.0f} of {memory / 2**20:.0f} MB, {speed.share_of_peak:.0%} of the peak"
+        f"  fast, in batches of {size}: {speed.seconds:.3f} s a step, "
+        f"{size * prior.TOKENS / speed.seconds:.0f} tokens/s, {speed.megabytes:.0f} MB, "
+        f"{speed.share_of_peak:.0%} of the peak"
     )
     adversarial.run(device)
     contest, batch = adversarial.contest_and_batch(device, grown.adversarial.batch)

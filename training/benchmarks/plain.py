@@ -60,7 +60,7 @@ class PlainTuner(Tuner):
         generator, rollouts = self.contest.generator, self.contest.recipe.rollouts
         sizes = generator.architecture
         last = generator.word_count + MAX_MESSAGE_TOKENS * sizes.copying
-        choices = generator.choices_between(END + sizes.templates, last)
+        choices = generator.choices(END + sizes.templates, last)
         replies = torch.full_like(plan.states, PAD)
         rewards = torch.zeros_like(replies, dtype=torch.float32)
         for row, length in enumerate(plan.left_in_sentence[:, 0].tolist()):

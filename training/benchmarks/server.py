@@ -176,7 +176,8 @@ async def styling(port: int, started: float, messages: list[str]) -> dict[str, b
     p99 = statistics.quantiles(latencies, n=100, method="inclusive")[98]
     print(f"From start to the first styled reply: {start_up:.2f} s. Memory after the load: {megabytes} MB.")
     print(
-        f"{RATE_CLIENTS} clients: {outcomes['styled'] / seconds:.0f} styled of {len(messages) / seconds:.0f} replies a second, p99 {p99:.0f} ms"
+        f"{RATE_CLIENTS} clients: {outcomes['styled'] / seconds:.0f} styled "
+        f"of {len(messages) / seconds:.0f} replies a second, p99 {p99:.0f} ms"
     )
     return {
         f"a start in {MAX_START_SECONDS} s": start_up <= MAX_START_SECONDS,

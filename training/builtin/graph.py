@@ -25,7 +25,7 @@ def write_graph(base: Path, folder: Path) -> None:
 
 
 def build(config: Mapping[str, Any], weights: Weights) -> bytes:
-    """The graph takes ``ids``, (T,), and gives ``states``, (T, 2H): the middle layer's, then the last one's."""
+    """The graph takes ``ids``, (T,), and gives ``states``, (T, 2H): of the middle layer, then the last."""
     graph, is_mpnet = _Graph(weights, config["layer_norm_eps"]), config["model_type"] == "mpnet"
     length, zero = graph.node("Shape", "ids"), np.array([0])
     first = np.array([2]) if is_mpnet else zero  # MPNet counts positions from 2.

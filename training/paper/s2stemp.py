@@ -109,7 +109,7 @@ class S2STemp:
             random.choice(self.templates.pool) if own_durations else pool.sample(random) for _ in messages
         ]
         words = range(len(CONTROL_TOKENS), generator.word_count)
-        choices = generator.choices_between(words.start, words.stop)
+        choices = generator.choices(words.start, words.stop)
 
         def start(words: Tensor) -> Rows:
             memory = generator.encode(Messages(words, torch.empty(0)))

@@ -33,7 +33,8 @@ def written(style: Style, verdicts: Verdicts) -> str:
     )
     rated = [verdicts.reaches(1, f"Move: {moves[each.move].wordings[0]}", each.text) for each in wordings]
     good = [value for value in rated if value is not None]
-    return f"{len(wordings)} written for {len({each.move for each in wordings})} moves, {fmean(good or [0]):.1%} good"
+    count = len({each.move for each in wordings})
+    return f"{len(wordings)} written for {count} moves, {fmean(good or [0]):.1%} good"
 
 
 def told_apart(first: str, second: str, replies: dict[str, list[str]], verdicts: Verdicts) -> str:
