@@ -1,6 +1,7 @@
 """Changes to a user's files: showing them, and making all of them or none."""
 
 import difflib
+import os
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
@@ -38,6 +39,8 @@ def apply(changes: Iterable[Change]) -> None:
                 if before is not None:
                     shutil.copy(file, draft)  # with its permissions, so that a read-only file is refused
                 draft.write_bytes(after.encode())
+                with draft.open("rb+") as written:
+                    os.fsync(written.fileno())  # or a crash could leave the file empty
             except OSError as error:
                 raise DataError(f"Can't write {name}: {error.strerror}. Nothing was changed.") from None
         for file, draft in drafts.items():

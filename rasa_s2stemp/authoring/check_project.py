@@ -25,7 +25,7 @@ def check_project(project: Project, settings: ComponentConfig) -> Iterator[Findi
         yield Finding("error", f"{ENDPOINTS}: Rasa passes no {key!r} to a 'url'. Use s2stemp serve --{key}.")
     overrides = Path(str(get(nlg, "overrides") or DEFAULT_PATH)).expanduser()
     try:
-        styled[str(overrides)] = list(read_overrides(overrides)) if overrides.exists() else []
+        styled[str(overrides)] = list(read_overrides(overrides, optional=not get(nlg, "overrides")))
     except DataError as error:
         yield Finding("error", str(error))
     for where, asked in styled.items():

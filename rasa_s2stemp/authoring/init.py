@@ -1,6 +1,5 @@
 """Planning the changes that add the plugin to the Rasa project in the current folder."""
 
-import json
 import re
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from rasa_s2stemp.authoring import project
 from rasa_s2stemp.authoring.changes import Change
 from rasa_s2stemp.authoring.project import CONFIG, DATA, ENDPOINTS, get
 from rasa_s2stemp.authoring.proposals import propose
-from rasa_s2stemp.authoring.yaml_edit import Place, add_under
+from rasa_s2stemp.authoring.yaml_edit import Place, add_under, quoted
 from rasa_s2stemp.config import BUILTIN_STYLES, LANGUAGES
 from rasa_s2stemp.corpus.documents import read_exactly
 from rasa_s2stemp.errors import ConfigError, DataError, EncoderError
@@ -81,7 +80,7 @@ class Plan:
         opening = {intent for turn in self._project.turns if turn.opening for intent in turn.intents}
         opening -= {"affirm", "deny", "inform", "out_of_scope"}
         answers = [i for i in self._project.intents if self._project.examples[i] and i not in opening]
-        steps = "".join(f"\n          - intent: {json.dumps(name, ensure_ascii=False)}" for name in answers)
+        steps = "".join(f"\n          - intent: {quoted(name)}" for name in answers)
         text = _data(f"example_{language}").replace("nlu_fallback", "nlu_fallback" + steps)
         self.changes[_EXAMPLE] = Change(_EXAMPLE, None, text)
 

@@ -5,10 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from rasa_s2stemp.authoring.check_project import check_project
+from rasa_s2stemp.authoring.check_style import check_style
 from rasa_s2stemp.authoring.findings import Finding
+from rasa_s2stemp.authoring.project import read_config, read_project, require_domain
 from rasa_s2stemp.cli.terminal import say
 from rasa_s2stemp.config import LANGUAGES, ComponentConfig, parse_style
 from rasa_s2stemp.errors import ConfigError, DataError, did_you_mean
+from rasa_s2stemp.nlg.options import REPLACE_REFUSED, review
 from rasa_s2stemp.text.personal import masked
 
 _FILE_FLAGS = ("corpus", "pairs", "language")
@@ -38,8 +42,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _sections(args: argparse.Namespace) -> Iterator[tuple[str, Iterable[Finding]]]:
-    from rasa_s2stemp.authoring.check_style import check_style
-    from rasa_s2stemp.authoring.project import read_config
 
     if files := {flag: getattr(args, flag) for flag in _FILE_FLAGS if getattr(args, flag) is not None}:
         if args.style is None or "corpus" not in files or args.domain:
@@ -56,9 +58,6 @@ def _sections(args: argparse.Namespace) -> Iterator[tuple[str, Iterable[Finding]
 
 
 def _of_project(domain: Path | None, settings: ComponentConfig) -> Iterator[Finding]:
-    from rasa_s2stemp.authoring.check_project import check_project
-    from rasa_s2stemp.authoring.project import read_project, require_domain
-    from rasa_s2stemp.nlg.options import REPLACE_REFUSED, review
 
     try:
         project = read_project(require_domain(domain))

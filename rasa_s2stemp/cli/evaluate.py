@@ -11,8 +11,11 @@ from rasa_s2stemp.cli.generate import add_model_argument
 from rasa_s2stemp.cli.terminal import say
 from rasa_s2stemp.corpus.files import read_columns, read_corpus, read_pairs
 from rasa_s2stemp.errors import DataError
+from rasa_s2stemp.evaluation import gate, judges, ratings, report, systems
+from rasa_s2stemp.evaluation.trial import Trial
 from rasa_s2stemp.reply.overrides import Overrides
 from rasa_s2stemp.reply.overrides_file import DEFAULT_PATH, read_overrides
+from rasa_s2stemp.reply.responder import Responder
 
 _LIMITS = ("min-sensible", "min-answered", "max-answered", "max-changed")
 _SHEET_MESSAGES = 200
@@ -40,9 +43,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rasa_s2stemp.evaluation import gate, judges, ratings, report, systems
-    from rasa_s2stemp.evaluation.trial import Trial
-    from rasa_s2stemp.reply.responder import Responder
 
     limits = {name: limit for name in _LIMITS if (limit := getattr(args, name)) is not None}
     if "max-changed" in limits and not args.against:

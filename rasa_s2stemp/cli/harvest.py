@@ -3,9 +3,14 @@
 import argparse
 from pathlib import Path
 
+from rasa_s2stemp.authoring.harvest import Harvest
+from rasa_s2stemp.authoring.project import CONFIG, find_domain, read_config
+from rasa_s2stemp.authoring.utterances import gather
 from rasa_s2stemp.cli.terminal import say
 from rasa_s2stemp.config import parse_style
+from rasa_s2stemp.corpus.sentences import language_of
 from rasa_s2stemp.errors import DataError
+from rasa_s2stemp.store.folders import folder_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,11 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rasa_s2stemp.authoring.harvest import Harvest
-    from rasa_s2stemp.authoring.project import CONFIG, find_domain, read_config
-    from rasa_s2stemp.authoring.utterances import gather
-    from rasa_s2stemp.corpus.sentences import language_of
-    from rasa_s2stemp.store.folders import folder_name
 
     if not args.sources and find_domain(Path()) is None:
         raise DataError("There is no domain.yml or domain/ here. Name the files or folders to harvest.")

@@ -4,6 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from rasa_s2stemp.authoring.changes import apply
+from rasa_s2stemp.authoring.init import Plan
 from rasa_s2stemp.cli.terminal import say
 from rasa_s2stemp.errors import ConfigError
 
@@ -17,8 +19,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rasa_s2stemp.authoring.changes import apply
-    from rasa_s2stemp.authoring.init import Plan
 
     plan = Plan(args.domain, args.example)
     for change in plan.changes.values():

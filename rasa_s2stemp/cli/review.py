@@ -1,19 +1,29 @@
 """``s2stemp review``: a local web page for reading and correcting replies."""
 
 import argparse
-import asyncio
 import gc
-import ipaddress
 import logging
 import os
-import signal
 import threading
 from pathlib import Path
 
-from rasa_s2stemp.cli.serve import TOKEN_VARIABLE
+from rasa_s2stemp.authoring.project import Project
+from rasa_s2stemp.cli.listening import (
+    TOKEN_VARIABLE,
+    add_address_arguments,
+    is_exposed,
+    serve_until_signalled,
+)
 from rasa_s2stemp.corpus.conversations import Conversation, Event, read_conversations
+from rasa_s2stemp.corpus.documents import read_documents
 from rasa_s2stemp.errors import ConfigError, DataError, ModelError
+from rasa_s2stemp.nlg.auth import check_token
+from rasa_s2stemp.nlg.server import listen
 from rasa_s2stemp.reply.overrides_file import DEFAULT_PATH
+from rasa_s2stemp.reply.responder import Responder
+from rasa_s2stemp.review.app import create_app
+from rasa_s2stemp.review.marks import Marks
+from rasa_s2stemp.review.review import Review
 
 MARKS = Path(".rasa/s2stemp-review/marks.db")
 
@@ -29,56 +39,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", metavar="PATH", help="as for serve (default: models or, if that has no style, builtin)")
     add("--replay", action="store_true", help="show what the model would say, and not what was recorded")
     add("--overrides", type=Path, default=DEFAULT_PATH, metavar="FILE", help="(default: %(default)s)")
-    add("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
-    add("--port", type=int, default=5057, help="the port to listen on (default: %(default)s)")
-    add("--token", help=f"the secret that requests must carry (default: ${TOKEN_VARIABLE})")
+    add_address_arguments(parser, port=5057)
 
 
 def run(args: argparse.Namespace) -> int:
-    from rasa_s2stemp.nlg.auth import check_token
-    from rasa_s2stemp.nlg.server import listen, serve
-    from rasa_s2stemp.reply.responder import Responder
-    from rasa_s2stemp.review.app import create_app
-    from rasa_s2stemp.review.marks import Marks
-    from rasa_s2stemp.review.review import Review
 
-    logging.getLogger("sanic").setLevel(logging.CRITICAL)  # Its messages quote URLs, and so tokens.
-    token = check_token(os.environ.get(TOKEN_VARIABLE) if args.token is None else args.token)
+    token = check_token(args.token)
     with listen(args.host, args.port) as listener:
-        host, port = listener.getsockname()[:2]
-        if token is None and not ipaddress.ip_address(host).is_loopback:
-            raise ConfigError(f"The page shows users' messages, so on {host} it needs {TOKEN_VARIABLE}.")
+        if is_exposed(listener, token):
+            raise ConfigError(f"The page shows users' messages, so on {args.host} it needs {TOKEN_VARIABLE}.")
         conversations = [each for source in dict.fromkeys(args.sources) for each in _read(source)]
-        try:
-            responder = Responder.load(args.model or "models")
-        except ModelError as error:
-            if args.model:
-                raise
-            logger.warning(
-                "%s\nUsing the built-in English styles. For Chinese, give --model builtin:zh.", error
-            )
-            responder = Responder.load("builtin")
-        review = Review(conversations, responder, args.overrides, Marks(MARKS), args.replay)
+        review = Review(conversations, _load(args.model), args.overrides, Marks(MARKS), args.replay)
         gc.freeze()  # Otherwise each collection walks every event.
-
-        async def serve_until_signalled() -> None:
-            stop, loop = asyncio.Event(), asyncio.get_running_loop()
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-            logger.info("Review at http://%s:%d/", f"[{host}]" if ":" in host else host, port)
-            threading.Thread(target=review.replay, args=[stop.is_set]).start()
-            try:
-                await serve(create_app(review, token), listener, stop)
-            finally:
-                stop.set()
-
-        asyncio.run(serve_until_signalled())
+        stopped = threading.Event()
+        try:
+            threading.Thread(target=review.replay, args=[stopped.is_set]).start()
+            serve_until_signalled(create_app(review, token), listener, "Review at {url}/")
+        finally:
+            stopped.set()
     return 0
 
 
+def _load(model: str | None) -> Responder:
+    try:
+        return Responder.load(model or "models")
+    except ModelError as error:
+        if model:
+            raise
+        logger.warning("%s\nUsing the built-in English styles. For Chinese, give --model builtin:zh.", error)
+        return Responder.load("builtin")
+
+
 def _read(source: str) -> list[Conversation]:
-    from rasa_s2stemp.authoring.project import Project
-    from rasa_s2stemp.corpus.documents import read_documents
 
     path = Path(source)
     if os.path.isdir(source) or path.suffix.lower() in (".yml", ".yaml"):  # noqa: PTH112

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rasa_s2stemp.corpus.files import read_text
+from rasa_s2stemp.corpus.records import json_values
 from rasa_s2stemp.errors import DataError
 
 DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 _QUERY = "SELECT id, sender_id, data FROM events ORDER BY id"  # Rasa's SQL event broker has the same table.
-_BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff]*")
+_BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff]*")  # They may be in a list, or not.
 _EVENT_KEY = re.compile(r'"events?"\s*:')
 
 
@@ -51,7 +52,7 @@ def holds_conversations(text: str) -> bool:
 
 
 def conversations_of(text: str, file: Path) -> list[Conversation]:
-    return _conversations(_of_json(text, file), f"{file}, line")
+    return _conversations(json_values(text, file, _BETWEEN_RECORDS), f"{file}, line")
 
 
 def _conversations(records: Iterable[tuple[int, Any]], place: str) -> list[Conversation]:
@@ -87,19 +88,6 @@ def _append(event: object, events: list[Event]) -> None:
 def _get(record: object, key: str, kind: Any) -> Any:
     value = record.get(key) if isinstance(record, dict) else None
     return value if isinstance(value, kind) else None
-
-
-def _of_json(text: str, file: Path) -> Iterator[tuple[int, Any]]:
-    """One record at a time, in a list or not: a whole export would take gigabytes."""
-    decoder, line, start, end = json.JSONDecoder(strict=False), 1, 0, 0
-    while (gap := _BETWEEN_RECORDS.match(text, end)) and gap.end() < len(text):
-        line, start = line + text.count("\n", start, gap.end()), gap.end()
-        try:
-            record, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            line, cause = getattr(error, "lineno", line), getattr(error, "msg", "too deep or too long")
-            raise DataError(f"{file}, line {line}: not valid JSON ({cause}).") from None
-        yield line, record
 
 
 def _of_rows(rows: Iterable[Any]) -> Iterator[tuple[int, Any]]:

@@ -70,7 +70,7 @@ def read_exactly(file: Path) -> str:
         raise DataError(f"Can't read {file}: {error.strerror}.") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise DataError(f"{file}, line {line}: not UTF-8, so Rasa can't read it. Save it as UTF-8.") from None
+        raise DataError(f"{file}, line {line}: not UTF-8. Save it as UTF-8.") from None
 
 
 def read_documents(path: Path, serving: bool = False) -> dict[Path, Document]:

@@ -38,13 +38,19 @@ def _json_items(text: str, file: Path) -> Iterator[tuple[int, Any]]:
     is_list = file.suffix.lower() == ".json" or re.match(r"\s*\[\s*[\[{]", text)
     if is_list and text.lstrip().startswith("[") and text.rstrip().endswith("]"):
         text = text.replace("[", " ", 1).rstrip()[:-1]
-    decoder, line, start, end = json.JSONDecoder(parse_int=str, parse_float=str, strict=False), 1, 0, 0
-    while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
+    return json_values(text, file, _BETWEEN_VALUES, parse_int=str, parse_float=str)
+
+
+def json_values(text: str, file: Path, between: re.Pattern[str], **options: Any) -> Iterator[tuple[int, Any]]:
+    """One at a time, with its line: a whole export of conversations would take gigabytes."""
+    decoder, line, start, end = json.JSONDecoder(strict=False, **options), 1, 0, 0
+    while (gap := between.match(text, end)) and gap.end() < len(text):
         line, start = line + text.count("\n", start, gap.end()), gap.end()
         try:
             value, end = decoder.raw_decode(text, start)
-        except (json.JSONDecodeError, RecursionError) as error:
-            line, cause = getattr(error, "lineno", line), getattr(error, "msg", "nested too deeply")
+        except (ValueError, RecursionError) as error:
+            line = getattr(error, "lineno", line)
+            cause = getattr(error, "msg", "nested too deeply, or too long a number")
             raise DataError(f"{file}, line {line}: not valid JSON ({cause}).") from None
         yield line, value
 

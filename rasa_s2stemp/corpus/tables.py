@@ -32,9 +32,14 @@ def entries_of(text: str, file: Path, columns: Sequence[Column], left_out: LeftO
 
 
 def tsv_line(cells: Sequence[str]) -> str:
-    """Cells with no tab or line break, written so that a spreadsheet runs none as a formula."""
-    shielded = ("'" + cell if cell.startswith(_FORMULA_STARTS) else cell for cell in cells)
-    return "\t".join('"' + cell.replace('"', '""') + '"' if '"' in cell else cell for cell in shielded) + "\n"
+    """Of cells with no tab or line break."""
+    quoted = ('"' + cell.replace('"', '""') + '"' if '"' in cell else cell for cell in map(shielded, cells))
+    return "\t".join(quoted) + "\n"
+
+
+def shielded(cell: str) -> str:
+    """So that a spreadsheet doesn't run it as a formula."""
+    return "'" + cell if cell.lstrip().startswith(_FORMULA_STARTS) else cell
 
 
 def _under(header: Entry, positions: list[int], rows: Iterator[Entry], left_out: LeftOut) -> Iterator[Entry]:

@@ -2,16 +2,15 @@
 
 import csv
 import hashlib
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rasa_s2stemp.corpus.files import read_columns
+from rasa_s2stemp.corpus.tables import shielded
 from rasa_s2stemp.errors import DataError
 
 QUESTIONS = ("sensible", "specific")
 _YES, _NO = ("1", "1.0", "y", "yes", "true", "是"), ("0", "0.0", "n", "no", "false", "否")
-_FORMULA = re.compile(r"^(?=\s*[=+@-])")
 
 
 def item_id(message: str, reply: str) -> str:
@@ -22,7 +21,7 @@ def item_id(message: str, reply: str) -> str:
 def write_sheet(path: Path, items: Iterable[tuple[str, str]]) -> int:
     """Write each distinct (message, reply) once, a message's replies together. Returns how many."""
     shuffled = sorted(set(items), key=lambda item: (item_id(item[0], ""), item_id(*item)))
-    rows = [[item_id(*item), *(_FORMULA.sub("'", text) for text in item), "", ""] for item in shuffled]
+    rows = [[item_id(*item), *map(shielded, item), "", ""] for item in shuffled]
     try:
         with path.open("x", encoding="utf-8-sig", newline="") as file:
             csv.writer(file).writerows([["id", "message", "reply", *QUESTIONS], *rows])

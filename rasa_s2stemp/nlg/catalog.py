@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rasa_s2stemp.errors import ModelError
 from rasa_s2stemp.nlg.logs import warn_once
+from rasa_s2stemp.nlg.mirror import Mirror
 from rasa_s2stemp.nlg.poller import Poller
 from rasa_s2stemp.nlg.release import Release, Styles
 from rasa_s2stemp.nlg.running import OVERLAP_SECONDS, Running
@@ -32,12 +33,8 @@ class Catalog:
         self.styling = styling
         self.newest = Release(None, responses or {}, Styles())
         self.ready = threading.Event()  # Set once the first model's styles have loaded, or failed to.
-        self._mirror = None
-        if "://" in str(model):
-            from rasa_s2stemp.nlg.mirror import Mirror
-
-            self._mirror = Mirror(str(model))
-            model = self._mirror.folder
+        self._mirror = Mirror(str(model)) if "://" in str(model) else None
+        model = self._mirror.folder if self._mirror else model
         self._shelf = Shelf(Path(model).expanduser(), responses) if model else None
         self._by_id: dict[str, Release] = {}
         self._loaded: set[Release] = set()

@@ -36,8 +36,7 @@ class LiveOverrides:
             return
         self._version = version, styles
         try:
-            absent = self._optional and version is FileNotFoundError
-            self.by_style, self.problem = {} if absent else read_overrides(self._path), None
+            self.by_style, self.problem = read_overrides(self._path, self._optional), None
         except DataError as error:
             meanwhile = "Nothing is added" if self.by_style is None else "The last good overrides apply"
             logger.warning("%s until this is mended: %s", meanwhile, error)

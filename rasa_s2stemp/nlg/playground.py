@@ -2,17 +2,16 @@
 
 import asyncio
 import uuid
-from collections.abc import Awaitable, Callable
 from dataclasses import asdict
-from json import dumps
 from typing import Any
 
 from msgspec import Struct, convert
-from sanic import HTTPResponse, Request, Sanic, json
+from sanic import HTTPResponse, Request, Sanic
 
 from rasa_s2stemp.nlg.pages import page
 from rasa_s2stemp.nlg.protocol import NLGRequest, decode
 from rasa_s2stemp.nlg.service import Service
+from rasa_s2stemp.nlg.web import json_response, read_body
 from rasa_s2stemp.reply.overrides import NO_OVERRIDES
 
 
@@ -21,7 +20,7 @@ class Try(Struct):
     response: str = ""
 
 
-def add_playground(app: Sanic, service: Service, body_of: Callable[[Request], Awaitable[bytearray]]) -> None:
+def add_playground(app: Sanic, service: Service) -> None:
     one_at_a_time = asyncio.Lock()  # Rasa's requests need the cores more.
 
     @app.get("/")
@@ -34,17 +33,19 @@ def add_playground(app: Sanic, service: Service, body_of: Callable[[Request], Aw
         styled = {
             name for name in known if any("s2stemp" in str(each.get("metadata")) for each in known[name])
         }
-        return json({"styled": sorted(styled), "others": sorted(known.keys() - styled)})
+        return json_response({"styled": sorted(styled), "others": sorted(known.keys() - styled)})
 
     @app.post("/playground", stream=True)
     async def answer(request: Request) -> HTTPResponse:
-        asked = decode(await body_of(request), Try)
-        tracker = {"sender_id": uuid.uuid4().hex, "latest_message": {"text": asked.message}}
+        asked = decode(await read_body(request), Try)
+        # As Rasa would, it names its archive: the one whose responses and styles the page shows.
+        events = [{"event": "user", "metadata": {"model_id": service.catalog.serving.model_id}}]
+        tracker = {"sender_id": uuid.uuid4().hex, "latest_message": {"text": asked.message}, "events": events}
         as_rasa = convert({"response": asked.response, "tracker": tracker}, NLGRequest)
         async with one_at_a_time:
             sent = await service.respond(as_rasa) if asked.response else None
             styles = await asyncio.to_thread(_replies, service, asked.message)
-        return json({"sent": sent or None, "styles": styles}, dumps=dumps, default=str)
+        return json_response({"sent": sent or None, "styles": styles})
 
 
 def _replies(service: Service, message: str) -> list[dict[str, Any]]:

@@ -3,16 +3,13 @@
 import math
 import time
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from rasa_s2stemp.errors import EncoderError, ModelError, S2STempError
 from rasa_s2stemp.nlg.logs import logger, warn_once
 from rasa_s2stemp.nlg.options import review
+from rasa_s2stemp.reply.responder import Responder
 from rasa_s2stemp.store.archive import Model, unpack
 from rasa_s2stemp.store.domain import Responses
-
-if TYPE_CHECKING:
-    from rasa_s2stemp.reply.responder import Responder
 
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 5.0, 300.0
 
@@ -21,7 +18,7 @@ FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 5.0, 300.0
 class Styles:
     """The styles that loaded, and the error of each that didn't. ``None`` as a name stands for all."""
 
-    responder: "Responder | None" = None
+    responder: Responder | None = None
     errors: dict[str | None, S2STempError] = field(default_factory=dict)
 
     @property
@@ -76,8 +73,6 @@ def load_styles(model: Model) -> Styles:
         with unpack(model) as unpacked:
             if not unpacked.styles:
                 return Styles()
-            from rasa_s2stemp.reply.responder import Responder
-
             responder = Responder.from_folders(unpacked.styles, on_error=note)
     except Exception as error:
         return Styles(errors={None: ModelError(f"Can't load the styles of {model.path.name}: {error}")})

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from rasa_s2stemp.errors import ConfigError, EncoderError, did_you_mean
 from rasa_s2stemp.nlg import turn
@@ -25,12 +25,11 @@ from rasa_s2stemp.nlg.render import choose, render
 from rasa_s2stemp.nlg.workers import Workers
 from rasa_s2stemp.reply.overrides import NO_OVERRIDES
 from rasa_s2stemp.reply.reasons import Reason, Source
+from rasa_s2stemp.reply.responder import Responder
 from rasa_s2stemp.reply.result import Reply, as_json, declined
 from rasa_s2stemp.store.domain import Responses, Variation
 
-if TYPE_CHECKING:
-    from rasa_s2stemp.reply.responder import Responder
-
+DEFAULT_DEADLINE = 1.0  # Seconds that styling may take.
 _READ_AT_ONCE = 8
 _RESULT_KEYS = ("text", "source", "score", "reason", "move")
 
@@ -128,24 +127,24 @@ class Service:
             raise Fallback(Reason.RATE)
 
     async def _style(
-        self, text: str, style: str, options: Options, tracker: Tracker, release: Release, deadline: float
+        self, text: str, name: str, options: Options, tracker: Tracker, release: Release, deadline: float
     ) -> tuple[str, Reply]:
-        responder = await self._responder(release, style, deadline)
-        voice, kept = responder.style(style), "" if options.mode == "replace" else text
+        responder = await self._responder(release, name, deadline)
+        style, kept = responder.style(name), "" if options.mode == "replace" else text
         if (by_style := self.overrides.by_style) is None:
             raise Fallback(Reason.BAD_SETTINGS)  # Any sentence might be a banned one.
-        overrides = by_style.get(style, NO_OVERRIDES)
-        is_question = voice.check == "question"
+        overrides = by_style.get(name, NO_OVERRIDES)
+        is_question = style.check == "question"
         if is_question:
             self._check_may_ask(kept, tracker, responder)
         recent = (text, *(said.text for said in self._memo.recall(tracker)), *turn.recent_texts(tracker))
         history = turn.user_texts(tracker)
         # A long conversation that is new to this process is read in turns, so that it holds up no other.
-        unread = voice.screen.unread(history)
+        unread = style.screen.unread(history)
         for start in range(_READ_AT_ONCE, len(unread), _READ_AT_ONCE):
-            await self._run(partial(voice.screen.any_grave, unread[start : start + _READ_AT_ONCE]), deadline)
+            await self._run(partial(style.screen.any_grave, unread[start : start + _READ_AT_ONCE]), deadline)
         added = await self._run(
-            partial(voice.reply, turn.user_message(tracker), recent, history, kept, overrides), deadline
+            partial(style.reply, turn.user_message(tracker), recent, history, kept, overrides), deadline
         )
         if added.text is None:
             return text, added
@@ -154,23 +153,21 @@ class Service:
             self._check_may_ask(kept, tracker, responder)
         if self.shadow or options.shadow:
             return text, replace(added, source=Source.AUTHORED, reason=Reason.SHADOW)
-        self._memo.remember(tracker, turn.Said(added.text, style))
+        self._memo.remember(tracker, turn.Said(added.text, name))
         first, second = (added.text, kept) if options.mode == "prepend" else (kept, added.text)
-        return _join(first, second, voice.language), added
+        return _join(first, second, style.language), added
 
-    def _check_may_ask(self, text: str, tracker: Tracker, responder: "Responder") -> None:
+    def _check_may_ask(self, text: str, tracker: Tracker, responder: Responder) -> None:
         if tracker.in_form:
             raise Fallback(Reason.FORM_ACTIVE)
         if turn.asks(text):
             raise Fallback(Reason.AUTHORED_QUESTION)
+        asking = {name for name in responder.styles if responder.style(name).check == "question"}
         for said in (*turn.said_this_turn(tracker), *self._memo.recall(tracker)):
-            style = said.style or ""
-            if turn.asks(said.text) or (
-                style in responder.styles and responder.style(style).check == "question"
-            ):
+            if turn.asks(said.text) or said.style in asking:
                 raise Fallback(Reason.ALREADY_ASKED)
 
-    async def _responder(self, release: Release, style: str, deadline: float) -> "Responder":
+    async def _responder(self, release: Release, style: str, deadline: float) -> Responder:
         if not self.catalog.styling:
             raise Fallback(Reason.STYLING_OFF)
         styles = await self.catalog.styles_of(release, deadline)
@@ -213,8 +210,5 @@ def _join(first: str, second: str, language: str) -> str:
     if not first or not second or first[-1].isspace() or second[0].isspace():
         return first + second
     # Chinese takes no space, except where it would run into a word, number or URL.
-    return (
-        first + second
-        if language == "zh" and not re.match("[A-Za-z0-9/]", first[-1])
-        else f"{first} {second}"
-    )
+    spaced = language != "zh" or re.match("[A-Za-z0-9/]", first[-1])
+    return f"{first} {second}" if spaced else first + second

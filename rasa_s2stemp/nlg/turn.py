@@ -2,10 +2,10 @@
 
 import hashlib
 import re
-import time
-from collections import OrderedDict
 from dataclasses import dataclass
 from itertools import islice, takewhile
+
+from cachetools import TTLCache
 
 from rasa_s2stemp.nlg.protocol import Event, LatestMessage, Tracker
 from rasa_s2stemp.reply.reasons import Source
@@ -95,18 +95,13 @@ class ActionMemo:
     """
 
     def __init__(self) -> None:
-        self._entries: OrderedDict[int, tuple[float, tuple[Said, ...]]] = OrderedDict()
+        self._said: TTLCache[int, tuple[Said, ...]] = TTLCache(MEMO_SIZE, MEMO_SECONDS)
 
     def recall(self, tracker: Tracker) -> tuple[Said, ...]:
-        expires, said = self._entries.get(self._key(tracker), (0.0, ()))
-        return said if time.monotonic() < expires else ()
+        return self._said.get(self._key(tracker), ())
 
     def remember(self, tracker: Tracker, said: Said) -> None:
-        key, now = self._key(tracker), time.monotonic()
-        self._entries[key] = (now + MEMO_SECONDS, (*self.recall(tracker), said)[-RECENT_MESSAGES:])
-        self._entries.move_to_end(key)
-        while len(self._entries) > MEMO_SIZE or next(iter(self._entries.values()))[0] < now:
-            self._entries.popitem(last=False)
+        self._said[self._key(tracker)] = (*self.recall(tracker), said)[-RECENT_MESSAGES:]
 
     @staticmethod
     def _key(tracker: Tracker) -> int:

@@ -12,10 +12,9 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.utils.endpoints import EndpointConfig
 
 from rasa_s2stemp.errors import ConfigError, ModelError, did_you_mean
-from rasa_s2stemp.nlg import DEFAULT_DEADLINE
 from rasa_s2stemp.nlg.catalog import Catalog
 from rasa_s2stemp.nlg.protocol import Named, NLGRequest
-from rasa_s2stemp.nlg.service import Service, check_deadline
+from rasa_s2stemp.nlg.service import DEFAULT_DEADLINE, Service, check_deadline
 from rasa_s2stemp.plugin.tracker import as_tracker
 
 DEFAULTS = {

@@ -24,12 +24,17 @@ class Section(msgspec.Struct, forbid_unknown_fields=True):
     pins: list[Pin] | None = None
 
 
-def read_overrides(path: Path) -> dict[str, Overrides]:
-    """The overrides of each style, by its name. Raises DataError, also if there is no such file."""
+def read_overrides(path: Path, optional: bool = False) -> dict[str, Overrides]:
+    """The overrides of each style, by its name. Raises DataError. Only an ``optional`` file may be absent."""
     try:
-        document = YAML(typ="safe", pure=True).load(path.read_bytes())
+        return {} if optional and not path.exists() else parse_overrides(path.read_bytes(), path)
     except OSError as error:
         raise DataError(f"Can't read {path}: {error.strerror}.") from None
+
+
+def parse_overrides(content: str | bytes, path: Path) -> dict[str, Overrides]:
+    try:
+        document = YAML(typ="safe", pure=True).load(content)  # Not as Rasa reads: a pin's ${NAME} is text.
     except (RecursionError, TypeError, ValueError, YAMLError) as error:
         raise DataError(f"{path} is not valid YAML in UTF-8: {' '.join(str(error).split())}") from None
     if not isinstance(document, dict | None):

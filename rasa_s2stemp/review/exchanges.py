@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from rasa_s2stemp.corpus.conversations import Conversation, Event
+from rasa_s2stemp.nlg.logs import log_failure
 from rasa_s2stemp.nlg.turn import RECENT_MESSAGES, asks
 from rasa_s2stemp.reply.overrides import NO_OVERRIDES, Overrides
 from rasa_s2stemp.reply.reasons import Reason
@@ -73,7 +74,11 @@ def replayed(
                 reply = declined(Reason.AUTHORED_QUESTION if asks(texts[-1]) else Reason.ALREADY_ASKED)
             else:
                 own = overrides.get(style.name, NO_OVERRIDES)
-                reply = style.reply(message, recent, history, "".join(texts[-1:]), own)
+                try:
+                    reply = style.reply(message, recent, history, "".join(texts[-1:]), own)
+                except Exception as error:  # As in the server, it costs only this reply.
+                    log_failure("Replaying", error)
+                    reply = declined(Reason.MODEL_ERROR)
             if reply.reason == Reason.LOW_SCORE:  # Marks on these show whether the threshold could be lower.
                 reply = replace(reply, text=reply.candidates[0].text, move=reply.candidates[0].move)
             outcome = (reply.text or "", reply.move or "", str(reply.reason or ""), reply.score)

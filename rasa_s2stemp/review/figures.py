@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from rasa_s2stemp.reply.overrides import PINNED
 from rasa_s2stemp.reply.reasons import Reason
 from rasa_s2stemp.review.exchanges import Exchange
 from rasa_s2stemp.review.marks import Key, Mark
 
 _Z = 1.96
 _STEP = 5  # hundredths
-_BEFORE_THE_DRAW = (Reason.NO_TEXT, Reason.PLACEHOLDER, Reason.BAD_SETTINGS)
+_BEFORE_THE_DRAW = (Reason.NO_TEXT, Reason.PLACEHOLDER)
 
 
 def share(count: int, total: int) -> dict[str, float] | None:
@@ -25,8 +26,8 @@ def share(count: int, total: int) -> dict[str, float] | None:
 
 
 def thresholds(exchanges: Iterable[Exchange], marks: Mapping[Key, Mark]) -> list[dict[str, Any]]:
-    """Of one style. Marks say nothing of a threshold that would let lower scores through than they cover."""
-    asked = [each for each in exchanges if each.reason != Reason.RATE]
+    """Of one style, pins aside. Marks say nothing of a threshold that lets lower scores through."""
+    asked = [each for each in exchanges if each.reason != Reason.RATE and each.move != PINNED]
     scores = sorted(each.score for each in asked if each.score is not None)
     marked = {each.key: each.score for each in asked if each.score is not None and each.key in marks}
     covered, rows = round(min(marked.values(), default=2) * 100, 6) // _STEP * _STEP / 100, []

@@ -164,17 +164,17 @@ class Review:
             return Edit(edit.kind, edit.style, old["message"], old["reply"])
         return Edit(edit.kind, edit.style, old or subject, remove=old is None)
 
-    def _objection(self, style: str, message: str) -> str | None:
+    def _objection(self, name: str, message: str) -> str | None:
         """Why a message mustn't go into a file that a team shares."""
         if has_personal_data(message):
             return "It holds personal data, which doesn't belong in a shared file."
-        voice = self._responder.style(style if style in self._wordings else self._responder.styles[0])
-        reason = voice.reply(message, (), (), "", Overrides(pins={key_of(message): "."})).reason
+        style = self._responder.style(name if name in self._wordings else self._responder.styles[0])
+        reason = style.reply(message, (), (), "", Overrides(pins={key_of(message): "."})).reason
         return reason.meaning if reason else None
 
     def _overrides(self) -> tuple[dict[str, Overrides], str | None]:
         try:
-            return read_overrides(self._file) if self._file.exists() else {}, None
+            return read_overrides(self._file, optional=True), None
         except DataError as error:
             return {}, str(error)
 

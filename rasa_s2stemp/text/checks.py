@@ -1,7 +1,7 @@
 """The built-in style checks, and the lexicons' view of a text's mood."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -53,31 +53,14 @@ def is_delicate(tokens: Sequence[str]) -> bool:
     return groups or not _delicate_stems().isdisjoint(map(stem, words))
 
 
-def _is_one_sentence(tokens: Sequence[str], language: str) -> bool:
-    return any(map(is_word, tokens)) and is_stop(tokens[-1]) and not any(map(is_stop, tokens[:-1]))
-
-
-def _is_question(tokens: Sequence[str], language: str) -> bool:
-    return _is_one_sentence(tokens, language) and "?" in tokens[-1]
-
-
-def _is_positive(tokens: Sequence[str], language: str) -> bool:
-    if not _is_one_sentence(tokens, language) or "?" in tokens[-1]:
-        return False
-    score, any_negative = mood(tokens, language)
-    return score >= 0.3 and not any_negative
-
-
-_CHECKS: dict[str, Callable[[Sequence[str], str], bool]] = {
-    "question": _is_question,
-    "positive": _is_positive,
-    "sympathy": _is_one_sentence,
-    "none": _is_one_sentence,
-}
-
-
 def in_style(tokens: Sequence[str], check: str, language: str) -> bool:
-    return _CHECKS[check](tokens, language)
+    """Every check wants one sentence. Only "question" and "positive" want more."""
+    if not (any(map(is_word, tokens)) and is_stop(tokens[-1])) or any(map(is_stop, tokens[:-1])):
+        return False
+    if check == "positive":
+        score, any_negative = mood(tokens, language)
+        return "?" not in tokens[-1] and score >= 0.3 and not any_negative
+    return check != "question" or "?" in tokens[-1]
 
 
 def can_say(tokens: Sequence[str], check: str, language: str) -> bool:

@@ -243,3 +243,10 @@ def test_an_edit_made_while_it_asks_is_not_lost(snapshot, edit):
     with pytest.raises(DataError, match="edited meanwhile"):
         apply(plan.changes.values())
     assert snapshot() == before
+
+
+def test_no_file_is_replaced_before_its_new_text_is_on_disk(monkeypatch, snapshot):
+    plan, before, seen = Plan(example=True), Path("config.yml").read_bytes(), []
+    monkeypatch.setattr("os.fsync", lambda _: seen.append(Path("config.yml").read_bytes()))
+    apply(plan.changes.values())
+    assert seen == [before] * len(plan.changes) and Path("config.yml").read_bytes() != before

@@ -11,6 +11,9 @@ from rasa_s2stemp.errors import DataError
     [
         ("", "k:\n  - x\n"),
         ("# only\n", "# only\nk:\n  - x\n"),
+        ("---\n# only\n", "---\n# only\nk:\n  - x\n"),
+        ("{}\n", '{"k": ["x"]}\n'),
+        ("{k: []}\n", '{k: ["x"]}\n'),
         ("a: 1", "a: 1\nk:\n  - x\n"),
         ("a: 1\n...\n", "a: 1\nk:\n  - x\n...\n"),
         ("k:\n- a\n\n# next\nb: 1\n", "k:\n- a\n- x\n\n# next\nb: 1\n"),

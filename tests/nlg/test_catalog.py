@@ -258,3 +258,13 @@ def test_a_folder_of_styles_is_followed_too(start, trained_dir, tmp_path):
     assert "no responses" in client.health()["problems"][0] and client.send("/ready")[0] == 503
     shutil.copytree(second, tmp_path / ".partial").rename(tmp_path / second.name)
     eventually(lambda: client.health()["styles"] == ["positive", "question"])
+
+
+def test_the_playground_answers_from_the_archive_that_rasa_runs(start, models, add):
+    add("old")
+    add("new")
+    client = start(models)
+    for running in ("new", "old"):
+        assert name(client, running) == running
+        tried = client.send("/playground", {"message": "hi", "response": "utter_name"})[1]
+        assert tried["sent"]["text"] == running

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from rasa_s2stemp.nlg import turn
@@ -34,6 +36,8 @@ def test_the_memo_is_bounded_and_short_lived(monkeypatch):
     for sender in "abc":
         memo.remember(Tracker(sender), SAID)
     assert [memo.recall(Tracker(sender)) for sender in "abc"] == [(), (SAID,), (SAID,)]
-    later = turn.time.monotonic() + turn.MEMO_SECONDS
-    monkeypatch.setattr(turn.time, "monotonic", lambda: later)
+    monkeypatch.setattr(turn, "MEMO_SECONDS", 0.01)
+    memo = turn.ActionMemo()
+    memo.remember(Tracker("c"), SAID)
+    time.sleep(0.02)
     assert memo.recall(Tracker("c")) == ()

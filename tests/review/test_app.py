@@ -1,8 +1,11 @@
 import csv
+import json
 
 import pytest
 
+from rasa_s2stemp.cli.main import main
 from rasa_s2stemp.reply.overrides_file import read_overrides
+from rasa_s2stemp.reply.style import Style
 from tests.review.helpers import GOOD_NEWS, JSON, declined, turn
 
 MARK = {"kind": "good", "style": "question", "subject": "one", "reply": "How did that feel?"}
@@ -187,3 +190,35 @@ def test_with_a_token_any_name_will_do_but_nothing_else(open_review):
     assert [client.send(path)[0] for path in ("/", "/replies", "/export?token=wrong")] == [401] * 3
     assert edit(client)[0] == 401
     assert client.send("/replies?token=secret", headers={"Host": "review.example"})[0] == 200
+
+
+def test_a_failure_in_a_replay_costs_one_reply_and_logs_no_message(open_review, monkeypatch, caplog):
+    private, reply = "my private words", Style.reply
+    monkeypatch.setattr(
+        Style, "reply", lambda self, text, *rest: {}[text] if text == private else reply(self, text, *rest)
+    )
+    client = open_review(turn(private), turn(GOOD_NEWS), replay=True)
+    assert client.send("/status")[1]["waiting"] == 0
+    assert [row["reason"] for row in rows(client, "show=all&style=question")] == ["model_error", ""]
+    assert "KeyError" in caplog.text and private not in caplog.text
+
+
+def test_exported_cases_are_what_the_gate_reads(open_review, tmp_path, monkeypatch):
+    awkward = ['- I won the "big" race; at last,\nso there', "=I adopted a puppy", GOOD_NEWS]
+    client = open_review(*map(turn, awkward), replay=True)
+    shown = rows(client)
+    for row in shown:
+        edit(client, kind="bad", style=row["style"], subject=row["message"], reply=row["reply"])
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "cases.tsv").write_text(
+        client.send("/export")[1]["cases"], "utf-8-sig"
+    )  # as the page saves it
+    assert main(["evaluate", "--model", "builtin", "--cases", "cases.tsv"]) == 1
+    reports = (json.loads(file.read_bytes()) for file in tmp_path.glob("results/*.json"))
+    again = [each for report in reports for each in report["findings"] if "sent again" in each["text"]]
+    assert len(again) == len(shown) and {row["message"] for row in shown} == set(awkward)
+
+
+def test_an_oversized_edit_is_refused_with_the_limit(open_review):
+    status, answer = open_review(turn("one")).send("/edit", "", {**JSON, "Content-Length": str(2**20 + 1)})
+    assert status == 413 and "1 MB" in answer["error"]

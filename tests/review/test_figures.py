@@ -63,3 +63,16 @@ def test_a_conversation_counts_once_and_only_while_the_test_ran():
         (1, 2),
         (1, 3),
     )
+
+
+def test_a_pin_says_nothing_of_a_threshold():
+    found = exchanges(turn("own", score=0.8), turn("pinned", score=1.0, move="pinned"))
+    marks = {found[0].key: Mark("bad", False), found[1].key: Mark("good", False)}
+    assert [(row["threshold"], counts(row["sensible"])) for row in thresholds(found, marks)] == [
+        (0.8, (0, 1))
+    ]
+
+
+def test_a_fault_after_the_draw_leaves_a_conversation_in_its_arm():
+    (test,) = ab_tests(exchanges(declined("a", "rate"), turn("b") + MORE, declined("c", "bad_settings")))
+    assert counts(test["styled"]) == (1, 2)

@@ -6,6 +6,7 @@ import pytest
 from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.reply.overrides import key_of
 from rasa_s2stemp.reply.overrides_file import read_overrides
+from rasa_s2stemp.review import overrides_edit
 from rasa_s2stemp.review.overrides_edit import set_item
 
 BY_HAND = """\
@@ -117,3 +118,22 @@ def test_a_full_disk_changes_nothing(file, monkeypatch):
     with pytest.raises(DataError, match="No space left"):
         set_item(file, "question", "banned_moves", "more", "more")
     assert file.read_text() == BY_HAND and list(file.parent.iterdir()) == [file]
+
+
+def test_what_an_author_saves_during_an_edit_is_not_lost(file, monkeypatch):
+    def save_meanwhile(text):
+        file.write_text(BY_HAND + "# Mia was here.\n")
+        return key_of(text)
+
+    file.write_text(BY_HAND)
+    monkeypatch.setattr(overrides_edit, "key_of", save_meanwhile)
+    with pytest.raises(DataError, match="edited meanwhile"):
+        set_item(file, "positive", "banned_wordings", "Neat!", "Neat!")
+    assert file.read_text().endswith("# Mia was here.\n")
+
+
+def test_a_pin_never_takes_in_the_environment(file, monkeypatch):
+    monkeypatch.setenv("SECRET", "hunter2")
+    file.write_text("question:\n  pins:\n  - message: hi\n    reply: Is it ${SECRET}?\n")
+    set_item(file, "question", "pins", "yo", {"message": "yo", "reply": "Or ${SECRET} \\u0041?"})
+    assert read_overrides(file)["question"].pins == {"hi": "Is it ${SECRET}?", "yo": "Or ${SECRET} \\u0041?"}
