@@ -42,7 +42,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _sections(args: argparse.Namespace) -> Iterator[tuple[str, Iterable[Finding]]]:
-
     if files := {flag: getattr(args, flag) for flag in _FILE_FLAGS if getattr(args, flag) is not None}:
         if args.style is None or "corpus" not in files or args.domain:
             raise ConfigError("To check files, give --style and --corpus, and no --domain.")
@@ -58,7 +57,6 @@ def _sections(args: argparse.Namespace) -> Iterator[tuple[str, Iterable[Finding]
 
 
 def _of_project(domain: Path | None, settings: ComponentConfig) -> Iterator[Finding]:
-
     try:
         project = read_project(require_domain(domain))
         yield from check_project(project, settings)

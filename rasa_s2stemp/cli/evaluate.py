@@ -43,7 +43,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-
     limits = {name: limit for name in _LIMITS if (limit := getattr(args, name)) is not None}
     if "max-changed" in limits and not args.against:
         raise DataError("--max-changed needs --against, the model to compare with.")

@@ -21,7 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-
     if not args.sources and find_domain(Path()) is None:
         raise DataError("There is no domain.yml or domain/ here. Name the files or folders to harvest.")
     utterances, left_out = gather(args.sources or [Path()])

@@ -19,7 +19,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-
     plan = Plan(args.domain, args.example)
     for change in plan.changes.values():
         say("\n".join(change.diff()) + "\n")

@@ -26,8 +26,8 @@ def is_exposed(listener: socket.socket, token: str | None) -> bool:
     return token is None and not ipaddress.ip_address(listener.getsockname()[0]).is_loopback
 
 
-def serve_until_signalled(app: Sanic, listener: socket.socket, greeting: str) -> None:
-    """``greeting`` is logged, with the address in place of ``{url}``, once a signal would be heeded."""
+def run_app(app: Sanic, listener: socket.socket, greeting: str) -> None:
+    """Until SIGINT or SIGTERM. ``greeting`` is logged first, with the address in place of ``{url}``."""
     logging.getLogger("sanic").setLevel(logging.CRITICAL)  # Its messages quote URLs, and so tokens.
     host, port = listener.getsockname()[:2]
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -8,12 +8,7 @@ import threading
 from pathlib import Path
 
 from rasa_s2stemp.authoring.project import Project
-from rasa_s2stemp.cli.listening import (
-    TOKEN_VARIABLE,
-    add_address_arguments,
-    is_exposed,
-    serve_until_signalled,
-)
+from rasa_s2stemp.cli.listening import TOKEN_VARIABLE, add_address_arguments, is_exposed, run_app
 from rasa_s2stemp.corpus.conversations import Conversation, Event, read_conversations
 from rasa_s2stemp.corpus.documents import read_documents
 from rasa_s2stemp.errors import ConfigError, DataError, ModelError
@@ -43,7 +38,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-
     token = check_token(args.token)
     with listen(args.host, args.port) as listener:
         if is_exposed(listener, token):
@@ -54,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         stopped = threading.Event()
         try:
             threading.Thread(target=review.replay, args=[stopped.is_set]).start()
-            serve_until_signalled(create_app(review, token), listener, "Review at {url}/")
+            run_app(create_app(review, token), listener, "Review at {url}/")
         finally:
             stopped.set()
     return 0
@@ -71,7 +65,6 @@ def _load(model: str | None) -> Responder:
 
 
 def _read(source: str) -> list[Conversation]:
-
     path = Path(source)
     if os.path.isdir(source) or path.suffix.lower() in (".yml", ".yaml"):  # noqa: PTH112
         examples = Project({}, read_documents(path)).examples

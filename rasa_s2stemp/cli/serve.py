@@ -11,12 +11,7 @@ from pathlib import Path
 
 from sanic.server import try_use_uvloop
 
-from rasa_s2stemp.cli.listening import (
-    TOKEN_VARIABLE,
-    add_address_arguments,
-    is_exposed,
-    serve_until_signalled,
-)
+from rasa_s2stemp.cli.listening import TOKEN_VARIABLE, add_address_arguments, is_exposed, run_app
 from rasa_s2stemp.nlg.app import create_app
 from rasa_s2stemp.nlg.auth import check_token
 from rasa_s2stemp.nlg.catalog import Catalog
@@ -52,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # Until it serves. It leaves no litter.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # An orderly exit leaves no litter.
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", force=True)
     warnings.simplefilter("ignore", DeprecationWarning)  # Importing Sanic turns them on for every library.
     _favour_the_event_loop()
@@ -67,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
         if is_exposed(listener, token):
             logger.warning("Anyone who can reach this port can use the server. Set %s.", TOKEN_VARIABLE)
         greeting = "Answering Rasa at {url}/nlg. The playground is at {url}/"
-        serve_until_signalled(create_app(service, token), listener, greeting)
+        run_app(create_app(service, token), listener, greeting)
     return 0
 
 

@@ -82,7 +82,7 @@ class NLGRequest(Struct):
         return self.response or self.template or ""
 
 
-def decode(body: bytes, shape: type[T]) -> T:
+def decode(body: bytes | bytearray, shape: type[T]) -> T:
     """Parse and check a JSON body. Raises RequestError or, if it is too deep, RecursionError."""
     try:
         try:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from msgspec import ValidationError
 from sanic import HTTPResponse, Request, Sanic
-from sanic.exceptions import SanicException
+from sanic.exceptions import PayloadTooLarge, SanicException
 
 from rasa_s2stemp.errors import S2STempError
 from rasa_s2stemp.nlg.auth import is_authorised
@@ -48,11 +48,19 @@ def guarded_app(
     return app
 
 
-async def read_body(request: Request) -> bytes:
-    """Of a route that streams, so that a body is kept only after its sender is authenticated."""
-    request.stream.request_max_size = request.app.config.REQUEST_MAX_SIZE  # type: ignore[union-attr]
-    await request.receive_body()
-    return request.body
+async def read_body(request: Request) -> bytearray:
+    """Of a route that streams, so that a body is kept only after its sender is authenticated.
+
+    With Sanic's own limit, a client that is still sending would get a reset instead of the 413.
+    """
+    body, limit = bytearray(), request.app.config.REQUEST_MAX_SIZE
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise PayloadTooLarge("")
+    async for chunk in request.stream:  # type: ignore[union-attr]
+        body += chunk
+        if len(body) > limit:
+            raise PayloadTooLarge("")
+    return body
 
 
 def json_response(content: object, status: int = 200) -> HTTPResponse:
