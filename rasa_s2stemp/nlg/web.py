@@ -17,7 +17,8 @@ def guarded_app(
 ) -> Sanic:
     """Every route but the ``public`` ones needs the token. ``hint`` goes with a 404."""
     app = Sanic(name, env_prefix=None, configure_logging=False)
-    app.config.update(ACCESS_LOG=False, AUTO_EXTEND=False, MOTD=False, REQUEST_MAX_SIZE=max_body_bytes)
+    app.config.update(ACCESS_LOG=False, AUTO_EXTEND=False, MOTD=False)
+    app.ctx.max_body_bytes = max_body_bytes  # Sanic's own limit would cut a client off before its 413.
     messages = {  # Sanic's own quote the request.
         404: f"There is no such route. {hint}".strip(),
         405: "This route doesn't take that method.",
@@ -49,11 +50,8 @@ def guarded_app(
 
 
 async def read_body(request: Request) -> bytearray:
-    """Of a route that streams, so that a body is kept only after its sender is authenticated.
-
-    With Sanic's own limit, a client that is still sending would get a reset instead of the 413.
-    """
-    body, limit = bytearray(), request.app.config.REQUEST_MAX_SIZE
+    """Of a route that streams, so that a body is kept only after its sender is authenticated."""
+    body, limit = bytearray(), request.app.ctx.max_body_bytes
     if int(request.headers.get("content-length", 0)) > limit:
         raise PayloadTooLarge("")
     async for chunk in request.stream:  # type: ignore[union-attr]

@@ -8,7 +8,7 @@ from sanic import HTTPResponse, Request, Sanic
 
 from rasa_s2stemp.nlg.pages import page
 from rasa_s2stemp.nlg.protocol import decode
-from rasa_s2stemp.nlg.web import guarded_app, json_response
+from rasa_s2stemp.nlg.web import guarded_app, json_response, read_body
 from rasa_s2stemp.review.review import Edit, Query, Review
 
 _THIS_MACHINE = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?", re.IGNORECASE)
@@ -39,8 +39,8 @@ def create_app(review: Review, token: str | None = None) -> Sanic:
         query = msgspec.convert(dict(request.query_args), Query, strict=False)
         return json_response(getattr(review, name)(query))
 
-    @app.post("/edit")
+    @app.post("/edit", stream=True)
     async def edit(request: Request) -> HTTPResponse:
-        return json_response({"undo": asdict(review.apply(decode(request.body, Edit)))})
+        return json_response({"undo": asdict(review.apply(decode(await read_body(request), Edit)))})
 
     return app
