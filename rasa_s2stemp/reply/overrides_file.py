@@ -1,9 +1,11 @@
 """Reading an author's bans and pins from their YAML file."""
 
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.constructor import SafeConstructor
 
 from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.reply.overrides import Overrides, key_of
@@ -24,6 +26,19 @@ class Section(msgspec.Struct, forbid_unknown_fields=True):
     pins: list[Pin] | None = None
 
 
+class _AsWritten(SafeConstructor):
+    """Importing Rasa makes every YAML reader expand ``${NAME}``, which a pin would then send to users."""
+
+
+_AsWritten.add_constructor("!env_var", _AsWritten.construct_scalar)
+
+
+def load_as_written(content: str | bytes) -> Any:
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Constructor = _AsWritten
+    return yaml.load(content)
+
+
 def read_overrides(path: Path, optional: bool = False) -> dict[str, Overrides]:
     """The overrides of each style, by its name. Raises DataError. Only an ``optional`` file may be absent."""
     try:
@@ -34,7 +49,7 @@ def read_overrides(path: Path, optional: bool = False) -> dict[str, Overrides]:
 
 def parse_overrides(content: str | bytes, path: Path) -> dict[str, Overrides]:
     try:
-        document = YAML(typ="safe", pure=True).load(content)  # Not as Rasa reads: a pin's ${NAME} is text.
+        document = load_as_written(content)
     except (RecursionError, TypeError, ValueError, YAMLError) as error:
         raise DataError(f"{path} is not valid YAML in UTF-8: {' '.join(str(error).split())}") from None
     if not isinstance(document, dict | None):

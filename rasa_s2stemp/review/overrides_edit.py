@@ -13,7 +13,7 @@ from rasa_s2stemp.authoring.yaml_edit import add_under, quoted
 from rasa_s2stemp.corpus.documents import read_exactly
 from rasa_s2stemp.errors import DataError
 from rasa_s2stemp.reply.overrides import key_of
-from rasa_s2stemp.reply.overrides_file import parse_overrides, read_overrides
+from rasa_s2stemp.reply.overrides_file import load_as_written, parse_overrides, read_overrides
 
 Item = str | dict[str, str]  # a wording, a move or a pin
 _HEADER = (
@@ -50,7 +50,7 @@ def set_item(file: Path, style: str, key: str, subject: str, item: Item | None) 
 
 def _items(text: str | bytes, file: Path) -> dict[tuple[str, str], list[Item]]:
     parse_overrides(text, file)
-    sections = (YAML(typ="safe", pure=True).load(text) or {}).items()
+    sections = (load_as_written(text) or {}).items()
     return {
         (str(style), key): items for style, lists in sections for key, items in (lists or {}).items() if items
     }

@@ -5,6 +5,8 @@ import threading
 
 import pytest
 
+from rasa_s2stemp.reply.overrides_file import read_overrides
+
 pytest.importorskip("rasa")
 
 from rasa.core.nlg import NaturalLanguageGenerator
@@ -142,3 +144,9 @@ def test_its_threads_end_with_it(tmp_path):
 def test_a_wrong_setting_is_named(settings, cause):
     with pytest.raises(ConfigError, match=cause):
         create(**settings)
+
+
+def test_in_rasas_process_a_pin_takes_nothing_from_the_environment(tmp_path, monkeypatch):
+    monkeypatch.setenv("SECRET", "hunter2")
+    (file := tmp_path / "overrides.yml").write_text("q:\n  pins:\n  - message: hi\n    reply: ${SECRET}?\n")
+    assert read_overrides(file)["q"].pins == {"hi": "${SECRET}?"}
