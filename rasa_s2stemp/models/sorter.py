@@ -14,7 +14,7 @@ from rasa_s2stemp.models.reader import Reader, on_all_cores, session
 SORTER = "sorter.onnx"
 _FIGURES = 9  # in a row, before the matcher's vector
 # The probability from which each answer is believed. docs/quality.md says how these were set.
-_SURE_OF_MOVE, _SURE_OF_CORE, _SURE_OF_ANY_MOOD = 0.8, 0.7, 0.6
+_SURE_OF_MOVE, _SURE_OF_CORE, _SURE_OF_ANY_MOOD = 0.9, 0.7, 0.6
 
 
 class Sorting(NamedTuple):

@@ -91,7 +91,7 @@ class Style:
         # A plan may get good wishes, but only a built-in move, if it is sure, tells one from a request.
         wary = (self.check, verdict.kind) == ("positive", "plain")
         threshold = max(self.threshold, self._caution.threshold) if wary else self.threshold
-        reply, tried = declined(Reason.NO_CANDIDATE), []
+        reply, tried = declined(Reason.NO_CANDIDATE), list[Candidate]()
         for repertoire in self._repertoires:
             offered = repertoire.choices(message, verdict.reading)
             choices = [choice for choice in offered if not (wary and choice.is_own)]

@@ -24,5 +24,7 @@ def allowed(wordings: Sequence[Wording], sources: Collection[str]) -> list[Wordi
 
 def in_turn(wordings: Sequence[Wording], message: str) -> list[Wording]:
     """Starting with one that varies from message to message, but not from run to run."""
-    start = zlib.crc32(f"{wordings[0].move} {message}".encode(errors="replace")) % len(wordings)
+    start = zlib.crc32(" ".join([wordings[0].move, *message.split()]).encode(errors="replace")) % len(
+        wordings
+    )
     return [*wordings[start:], *wordings[:start]]

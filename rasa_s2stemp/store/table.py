@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 OWN = "own:"  # starts the name of a move of the style's own
 _WORDINGS_A_MOVE = 12
-_MOODS = {"positive": Mood.GOOD, "sympathy": Mood.BAD}
+MOODS = {"positive": Mood.GOOD, "sympathy": Mood.BAD}
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def tabulate(
     sentences, found = [], []
     for sentence, sorting in zip(given, sortings, strict=True):
         move = sorting.move if sorting.move and check in (sorting.move.style, "none") else None
-        name, mood = move.name if move else own_move(sentence.tokens), mood_of(sorting, check)
+        name, mood = move.name if move else own_move(sentence.tokens), _mood_of(sorting, check)
         usable = can_say(sentence.tokens, check, language)
         # One that its author wrote with a blank can be a wording, but can't be said as it is.
         said = usable and not SLOT.search("".join(sentence.tokens))
@@ -82,11 +82,11 @@ def _cut_out(sentence: Sentence, slot: slice, move: Move) -> tuple[Sequence[str]
     return (tokens, template) if len(SLOT.findall("".join(tokens))) == has_slot else None
 
 
-def mood_of(sorting: "Sorting", check: str) -> Mood:
+def _mood_of(sorting: "Sorting", check: str) -> Mood:
     """A check of a mood has already seen to the kind of message."""
-    if check in _MOODS:
+    if check in MOODS:
         return Mood.ANY
-    return _MOODS.get(sorting.move.style if sorting.move else "", sorting.mood)
+    return MOODS.get(sorting.move.style if sorting.move else "", sorting.mood)
 
 
 def wording_of(

@@ -2,16 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from statistics import fmean
+from statistics import fmean, mode
 from typing import NamedTuple
 
 import torch
 
 from rasa_s2stemp.models.batches import MessageWords
 from rasa_s2stemp.models.moves import BLANK, Mood, Move, Origin, Wording
-from rasa_s2stemp.models.sorter import Sorter
+from rasa_s2stemp.models.sorter import Sorter, Sorting
 from rasa_s2stemp.models.templates import Template
-from rasa_s2stemp.store.table import mood_of, wording_of
+from rasa_s2stemp.store.table import MOODS, wording_of
 from rasa_s2stemp.text.checks import can_say
 from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, fold, wording
 from rasa_s2stemp.text.vocabulary import END, PAD
@@ -21,7 +21,7 @@ from rasa_s2stemp.training.examples import Example, Examples
 from rasa_s2stemp.training.rewording import Core, Flourish, Form
 from rasa_s2stemp.training.sampling import sample
 
-_SORTED_A_MOVE, _KEPT_A_MOVE = 8, 3
+_FEWEST_KEPT, _SORTED_FOR_EACH_KEPT, _MOODY = 3, 3, 0.3
 _PORTABLE, _WEAR = 0.9, 0.001
 
 Words = tuple[str, ...]
@@ -32,6 +32,7 @@ class Draft(NamedTuple):
     tokens: Words
     template: Template
     added: Words  # its words in lower case, with one blank in place of the plain wording
+    mood: Mood  # of the corpus sentence that has just these words, if one does
 
 
 def write_drafts(
@@ -39,11 +40,8 @@ def write_drafts(
 ) -> list[Draft]:
     """Those that pass the discriminator, keep a plain wording whole, and add only what the corpus might."""
     run, drafts = contest.run, []
-    usual = {
-        three
-        for each in flourishes
-        for three in _runs(fold(each.around(Core((BLANK,), each.form)).reply), each.form)
-    }
+    given = {fold(each.around(Core((BLANK,), each.form)).reply): each for each in flourishes}
+    usual = {three for added, each in given.items() for three in _runs(added, each.form)}
     moves = list(dict.fromkeys(core.move for core in plain if core.move and flourishes))
     with run.progress("writing", len(moves)) as bar:
         for move in moves:
@@ -56,8 +54,9 @@ def write_drafts(
             for (form, example), tokens in zip(asked, written, strict=True):
                 if (added := _added(tokens, example.message)) and usual.issuperset(_runs(added, form)):
                     template = example.template if examples.architecture.templates else ((0, len(tokens)),)
-                    found[added] = Draft(move, tokens, template, added)
-            drafts += list(found.values())[:_SORTED_A_MOVE]
+                    mood = given[added].sentence.mood if added in given else Mood.ANY
+                    found[added] = Draft(move, tokens, template, added, mood)
+            drafts += list(found.values())[: _SORTED_FOR_EACH_KEPT * _wanted(move)]
             bar.update()
     return drafts
 
@@ -67,15 +66,17 @@ def keep_wordings(drafts: Sequence[Draft], sorter: Sorter, check: str, language:
     drafts = [
         each for each in drafts if can_say(each.tokens, check, language) and not _has_fact(each, language)
     ]
-    sortings, chances = sorter.sort([each.tokens for each in drafts]), defaultdict(list)
-    for draft, sorting in zip(drafts, sortings, strict=True):
-        chances[draft.added].append(sorting.portable)
-    portable = {added: fmean(each) for added, each in chances.items()}
-    passed = [
-        (draft, mood_of(sorting, check))
-        for draft, sorting in zip(drafts, sortings, strict=True)
-        if sorting.move is draft.move and min(sorting.portable, portable[draft.added]) >= _PORTABLE
-    ]
+    by_flourish: defaultdict[Words, list[tuple[Draft, Sorting]]] = defaultdict(list)
+    for draft, sorting in zip(drafts, sorter.sort([each.tokens for each in drafts]), strict=True):
+        by_flourish[draft.added].append((draft, sorting))
+    passed, portable = [], {}
+    for added, uses in by_flourish.items():
+        portable[added], mood = fmean(sorting.portable for _, sorting in uses), _mood(uses)
+        for draft, sorting in uses:
+            moods = {mood, draft.mood, MOODS.get(draft.move.style, Mood.ANY)} - {Mood.ANY}
+            sound = sorting.move is draft.move and min(sorting.portable, portable[added]) >= _PORTABLE
+            if sound and len(moods) < 2:
+                passed.append((draft, moods.pop() if moods and check not in MOODS else Mood.ANY))
     kept, used = [], Counter[object]()
 
     def rank(draft: Draft, mood: Mood) -> tuple[float, ...]:
@@ -85,9 +86,22 @@ def keep_wordings(drafts: Sequence[Draft], sorter: Sorter, check: str, language:
     while passed:
         draft, mood = min(passed, key=lambda pair: rank(*pair))
         used.update([draft.move, draft.added])
-        passed = [pair for pair in passed if pair[0] is not draft and used[pair[0].move] < _KEPT_A_MOVE]
+        passed = [
+            pair for pair in passed if pair[0] is not draft and used[pair[0].move] < _wanted(pair[0].move)
+        ]
         kept.append(wording_of(draft.move, draft.tokens, draft.template, Origin.GENERATOR, mood, language))
     return kept
+
+
+def _wanted(move: Move) -> int:
+    """The moves that are made most often have the most built-in wordings."""
+    return max(_FEWEST_KEPT, len(move.wordings))
+
+
+def _mood(uses: Sequence[tuple[Draft, Sorting]]) -> Mood:
+    """A flourish's. Even a minority of its uses can show that it has one."""
+    moods = [sorting.mood for _, sorting in uses if sorting.mood is not Mood.ANY]
+    return mode(moods) if len(moods) >= _MOODY * len(uses) else Mood.ANY
 
 
 @torch.no_grad()

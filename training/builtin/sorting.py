@@ -53,7 +53,7 @@ class SorterHead(nn.Module):
 def targets(each: Sorted, moves: Sequence[str]) -> list[int]:
     move, start = moves.index(each.move) if each.move in moves else len(moves), len(each.before)
     if each.fits is False:
-        return [*[_UNKNOWN] * 7, 0]
+        return [len(moves), *[_UNKNOWN] * 6, 0]
     slot = [start + each.slot[0], start + each.slot[1] - 1] if each.slot[1] else [_UNKNOWN] * 2
     # Some built-in wordings have a courtesy of their own, which nobody has marked.
     core = [start, start + len(each.core) - 1] if each.file != "builtin" else [_UNKNOWN] * 2
