@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA
 
-from rasa_s2stemp.text.tokens import wording
+from rasa_s2stemp.text.tokens import bare_words
 from rasa_s2stemp.text.words import is_known, stem
 
 _NEIGHBOURS = 5
@@ -21,7 +21,7 @@ def near_duplicates(sentences: Sequence[Sequence[str]], language: str) -> dict[i
     first: dict[str, int] = {}
     found = {}
     for index, tokens in enumerate(sentences):
-        key = space.join(map(_stem, wording(tokens)))
+        key = space.join(map(_stem, bare_words(tokens)))
         if first.setdefault(key, index) != index:
             found[index] = first[key]
     for keys in (sorted(first), sorted(first, key=lambda key: key[::-1])):
@@ -41,5 +41,5 @@ def _stem(word: str) -> str:
 
 def _is_slip(one: Sequence[str], other: Sequence[str]) -> bool:
     """ "Cats" for "cars" makes another sentence. "Catz" doesn't, and nor does a dropped "a"."""
-    ours, theirs = set(wording(one)), set(wording(other))
+    ours, theirs = set(bare_words(one)), set(bare_words(other))
     return ours <= theirs or theirs <= ours or not all(map(is_known, ours ^ theirs))

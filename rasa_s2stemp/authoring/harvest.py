@@ -22,7 +22,7 @@ from rasa_s2stemp.store.folders import folder_name
 from rasa_s2stemp.text.checks import in_style
 from rasa_s2stemp.text.chinese import HAN
 from rasa_s2stemp.text.personal import has_personal_data
-from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, detokenize, is_word, tokenize, wording
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, bare_words, detokenize, is_word, tokenize
 
 # An intent's hundred examples would otherwise teach the model that one reply fits everything.
 MOST_PAIRS_A_SENTENCE = 20
@@ -54,7 +54,7 @@ class Harvest:
             self.left_out["lines with no word"] += 1
         messages = utterance.messages
         for tokens in map(_without_label, sentences):
-            sentence, key = detokenize(tokens, self._language), wording(tokens)
+            sentence, key = detokenize(tokens, self._language), bare_words(tokens)
             if objection := self._objection(tokens, sentence, utterance):
                 self.left_out[objection] += 1
                 continue
@@ -85,9 +85,9 @@ class Harvest:
             for path in filter(None, [own, *self._folder.glob(f"{self._stem}*.{end}")]):
                 with suppress(DataError):
                     for _, _, (*message, text) in read_entries(path, columns, defaultdict(list)):
-                        for key in map(wording, sentences_of(text, self._style.check, self._language)):
+                        for key in map(bare_words, sentences_of(text, self._style.check, self._language)):
                             self._known.add(key)
-                            self._paired[key].update(wording(tokenize(each)) for each in message)
+                            self._paired[key].update(bare_words(tokenize(each)) for each in message)
 
     def _objection(self, tokens: Sequence[str], sentence: str, utterance: Utterance) -> str | None:
         if (HAN.search(sentence) is not None) != (self._language == "zh"):
@@ -105,8 +105,8 @@ class Harvest:
         # Cutting a text into sentences and tokens can break up a number, so the whole text is searched.
         if has_personal_data(utterance.text) and re.search(r"[\d@]", sentence):
             return "sentences that seem to hold personal data"
-        values = (wording(tokenize(value)) for value in utterance.slot_values if 1 < len(value) < 200)
-        if any(value and f" {' '.join(value)} " in f" {' '.join(wording(tokens))} " for value in values):
+        values = (bare_words(tokenize(value)) for value in utterance.slot_values if 1 < len(value) < 200)
+        if any(value and f" {' '.join(value)} " in f" {' '.join(bare_words(tokens))} " for value in values):
             return "sentences that hold a slot's value"
         if _MARKUP.search(sentence) or not is_word(tokens[0]):
             return "sentences with markup or a link"
@@ -116,7 +116,7 @@ class Harvest:
 
     def _add_pair(self, message: str, sentence: str, key: tuple[str, ...]) -> None:
         message = " ".join("".join(c if c.isprintable() else " " for c in message).split())
-        words, paired = wording(message_of(message)), self._paired[key]
+        words, paired = bare_words(message_of(message)), self._paired[key]
         if not words or message.startswith(("/", "EXTERNAL: ")):
             self.left_out["pairs whose message is a payload, empty or overlong"] += 1
         elif has_personal_data(message):

@@ -11,7 +11,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 
 from rasa_s2stemp.evaluation.judges import LINE_UP, Judges
 from rasa_s2stemp.evaluation.ratings import QUESTIONS, Ratings
-from rasa_s2stemp.text.tokens import fold, split_sentences, tokenize, wording
+from rasa_s2stemp.text.tokens import bare_words, fold, split_sentences, tokenize
 from rasa_s2stemp.text.words import is_content, stem
 
 Answers = list[str | None]  # a reply to each message, or None where the system declined
@@ -44,7 +44,7 @@ class Scorer:
             votes = [self.ratings.verdict(question, self.messages[row], sent[row]) for row in sent]
             if given := [vote for vote in votes if vote is not None]:
                 figures |= {"rated": figures.get("rated", len(given)), question: fmean(given)}
-        figures["distinct"] = len(set(map(wording, replies))) / len(replies)
+        figures["distinct"] = len(set(map(bare_words, replies))) / len(replies)
         figures["echo"] = fmean(map(echoes, replies, map(fold, map(tokenize, messages))))
         if self.sentences:
             figures["new"] = fmean(are_new(replies, self.sentences))
@@ -77,6 +77,6 @@ def echoes(reply: Tokens, message: Tokens) -> bool:
 
 
 def are_new(replies: Sequence[Tokens], sentences: Sequence[Tokens]) -> list[bool]:
-    ours, theirs = (list(map(wording, each)) for each in (replies, sentences))
+    ours, theirs = (list(map(bare_words, each)) for each in (replies, sentences))
     edits = process.cdist(ours, theirs, scorer=Levenshtein.distance, score_cutoff=1, dtype=np.uint8)
     return [bool(words and least > 1) for words, least in zip(ours, edits.min(1), strict=True)]

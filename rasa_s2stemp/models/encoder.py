@@ -11,7 +11,7 @@ import numpy as np
 
 from rasa_s2stemp.errors import INSTALL_TRAIN, EncoderError
 from rasa_s2stemp.text.chinese import HAN
-from rasa_s2stemp.text.tokens import tokenize, wording
+from rasa_s2stemp.text.tokens import bare_words, tokenize
 from rasa_s2stemp.text.words import is_content, stem
 
 READER, HASHED = "reader", "none"
@@ -30,7 +30,7 @@ class HashedEncoder:
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         vectors = np.zeros((len(texts), self._SIZE), dtype=np.float32)
         for vector, text in zip(vectors, texts, strict=True):
-            for word in wording(tokenize(text)):
+            for word in bare_words(tokenize(text)):
                 weight = 1.0 if is_content(word) else 0.25
                 vector += weight * self._signs(stem(word))
                 if len(word) > 1 and HAN.match(word):

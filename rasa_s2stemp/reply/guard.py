@@ -8,7 +8,7 @@ from rasa_s2stemp.models.moves import SLOT, Mood, Origin, Wording
 from rasa_s2stemp.reply.overrides import Overrides
 from rasa_s2stemp.reply.reasons import Guard
 from rasa_s2stemp.text.chinese import HAN
-from rasa_s2stemp.text.tokens import tokenize, wording
+from rasa_s2stemp.text.tokens import bare_words, tokenize
 from rasa_s2stemp.text.words import bare, is_fact, stem, word_list
 
 _JOINERS = str.maketrans("-/_#@", "     ")
@@ -27,7 +27,7 @@ class BlockList:
         self._lengths = set(map(len, self._phrases))
 
     def matches(self, tokens: Sequence[str]) -> bool:
-        words, joined = self._words(tokens), "".join(wording(tokens))
+        words, joined = self._words(tokens), "".join(bare_words(tokens))
         if any(
             words[start : start + n] in self._phrases for n in self._lengths for start in range(len(words))
         ):
@@ -36,7 +36,7 @@ class BlockList:
 
     @staticmethod
     def _words(tokens: Sequence[str]) -> tuple[str, ...]:
-        return tuple(" ".join(map(bare, wording(tokens))).translate(_JOINERS).split())
+        return tuple(" ".join(map(bare, bare_words(tokens))).translate(_JOINERS).split())
 
 
 class Guards:
@@ -65,7 +65,7 @@ class Guards:
         if chosen.origin is not Origin.BUILTIN:
             if self._invents_fact(tokenize(SLOT.sub(" _ ", chosen.text))):
                 return Guard.INVENTED_FACT
-            if set(map(stem, wording(tokens))) <= {*map(stem, self._message), *_PRONOUNS}:
+            if set(map(stem, bare_words(tokens))) <= {*map(stem, self._message), *_PRONOUNS}:
                 return Guard.ECHO
         run = self._run(text)
         return Guard.REPEAT if any(run in said for said in self._runs) else None

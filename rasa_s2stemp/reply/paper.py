@@ -18,7 +18,7 @@ from rasa_s2stemp.store.manifest import Manifest
 from rasa_s2stemp.store.networks import Networks
 from rasa_s2stemp.store.table import Table, own_move
 from rasa_s2stemp.text.checks import can_say, is_delicate
-from rasa_s2stemp.text.tokens import detokenize, tokenize, wording
+from rasa_s2stemp.text.tokens import bare_words, detokenize, tokenize
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS
 
 _BEAM = 5
@@ -30,7 +30,7 @@ class PaperDecoder:
         self._manifest, self._reader = manifest, reader
         self._seed = manifest.training and manifest.training.seed
         self._pool = TemplatePool((sentence.template for sentence in table.sentences), prior.longest)
-        self._said = {wording(sentence.tokens): sentence for sentence in table.sentences}
+        self._said = {bare_words(sentence.tokens): sentence for sentence in table.sentences}
 
     def wordings(self) -> list[Wording]:
         """What it writes can't be listed."""
@@ -47,7 +47,7 @@ class PaperDecoder:
         [[(ids, _), *_]] = beam_search(generator, memory, Plan.of([template]), offered, _BEAM)
         reply = tuple(words.decode(ids))
         # A template of random length seldom ends on the stop, so a sentence is known by its words.
-        if said := self._said.get(wording(reply)):
+        if said := self._said.get(bare_words(reply)):
             reply, template = said.tokens, said.template
         allowed = said or "generated" in self._manifest.reply.sources
         if allowed and can_say(reply, self._manifest.check, language) and not is_delicate(reply):

@@ -17,7 +17,7 @@ from rasa_s2stemp.store.manifest import Manifest
 from rasa_s2stemp.store.table import Table
 from rasa_s2stemp.text.language import is_understood
 from rasa_s2stemp.text.pieces import MAX_MESSAGE_CHARACTERS
-from rasa_s2stemp.text.tokens import fold, tokenize, wording
+from rasa_s2stemp.text.tokens import bare_words, fold, tokenize
 
 if TYPE_CHECKING:
     from rasa_s2stemp.reply.paper import PaperDecoder
@@ -52,7 +52,7 @@ class Style:
             (each for each in thresholds if each is not None), self._caution.threshold
         )
         self._blocked = BlockList(manifest.reply.blocked_words)
-        self._vocabulary, self._said = set(fold(table.vocabulary)), set(map(wording, self.sentences))
+        self._vocabulary, self._said = set(fold(table.vocabulary)), set(map(bare_words, self.sentences))
 
     def wordings(self) -> list[Wording]:
         """All that the style can say."""
@@ -131,6 +131,6 @@ class Style:
         if chosen.origin is Origin.BUILTIN:
             source = Source.BUILTIN
         else:
-            source = Source.CORPUS if wording(tokenize(text)) in self._said else Source.GENERATED
+            source = Source.CORPUS if bare_words(tokenize(text)) in self._said else Source.GENERATED
         score = None if dropped else choice.score
         return Candidate(text, source, score, segments, dropped, chosen.move, filler, chosen.text)

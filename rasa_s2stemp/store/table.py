@@ -9,7 +9,7 @@ import numpy as np
 from rasa_s2stemp.models.moves import BLANK, SLOT, Mood, Move, Origin, Segment, Slot, Wording, blanked
 from rasa_s2stemp.models.templates import Template, part_of, segments_of
 from rasa_s2stemp.text.checks import can_say
-from rasa_s2stemp.text.tokens import detokenize, wording
+from rasa_s2stemp.text.tokens import bare_words, detokenize
 
 if TYPE_CHECKING:
     from rasa_s2stemp.models.sorter import Sorting
@@ -50,7 +50,7 @@ class Vectors(NamedTuple):
 
 
 def own_move(tokens: Sequence[str]) -> str:
-    return OWN + "_".join(wording(tokens))
+    return OWN + "_".join(bare_words(tokens))
 
 
 def tabulate(

@@ -74,7 +74,7 @@ def fold(tokens: Iterable[str]) -> tuple[str, ...]:
     return tuple(map(str.lower, tokens))
 
 
-def wording(tokens: Iterable[str]) -> tuple[str, ...]:
+def bare_words(tokens: Iterable[str]) -> tuple[str, ...]:
     """What is left of a sentence with case and punctuation aside."""
     return fold(filter(is_word, tokens))
 

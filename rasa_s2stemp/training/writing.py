@@ -13,7 +13,7 @@ from rasa_s2stemp.models.sorter import Sorter, Sorting
 from rasa_s2stemp.models.templates import Template
 from rasa_s2stemp.store.table import MOODS, wording_of
 from rasa_s2stemp.text.checks import can_say
-from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, fold, wording
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, bare_words, fold
 from rasa_s2stemp.text.vocabulary import END, PAD
 from rasa_s2stemp.text.words import is_fact
 from rasa_s2stemp.training.discriminator import Contest
@@ -122,7 +122,7 @@ def _added(tokens: Sequence[str], core: Sequence[str]) -> Words:
     """Nothing, if the core is not whole or stands alone."""
     tokens, core = fold(tokens), fold(core)
     for start in range(len(tokens)):
-        if tokens[start : start + len(core)] == core and len(wording(tokens)) > len(wording(core)):
+        if tokens[start : start + len(core)] == core and len(bare_words(tokens)) > len(bare_words(core)):
             return (*tokens[:start], BLANK, *tokens[start + len(core) :])
     return ()
 

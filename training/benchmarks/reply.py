@@ -8,7 +8,7 @@ The language model comes from the Hugging Face hub. With ctranslate2 installed, 
 import json
 import statistics
 import sys
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
@@ -89,7 +89,7 @@ def profile(reply: Callable[[str], object], messages: Sequence[str], scratch: Pa
     whole = sum(timing.timed(partial(reply, m)) for m in messages if not pieces_of(words_of(m)))
     for ids in inputs:
         encoder.run(None, {"ids": ids})
-    seconds: dict[str, float] = Counter()
+    seconds: defaultdict[str, float] = defaultdict(float)
     for event in json.loads(Path(encoder.end_profiling()).read_bytes()):
         seconds[event["args"].get("op_name")] += event["dur"] / 1e6
     speed = 2 * _MULTIPLIED * sum(map(len, inputs)) / seconds["MatMulNBits"]

@@ -66,7 +66,7 @@ def train_matcher(reader: Reader, checkpoint: Path, folder: Path) -> None:
     nearness = (meanings[column("message", pairs)] * meanings[column("pair", pairs)]).sum(1, keepdim=True)
     layers["pair"] = _logistic(nearness, column("rating", pairs))
 
-    weights = {}
+    weights: dict[str, Tensor] = {}
     for name, layer in layers.items():
         weight, bias = layer.weight.detach(), layer.bias.detach()
         if layer.in_features == len(centre):

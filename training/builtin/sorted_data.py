@@ -66,10 +66,8 @@ def _parse(move: str, mood: str, sentence: str, file: str) -> Sorted:
     parts = [tokenize(part) for part in re.split("[{}]", re.sub("}'s", "'s}", core))]
     slot = (len(parts[0]), len(parts[0]) + len(parts[1])) if len(parts) > 1 else (0, 0)
     words = tuple(word for part in parts for word in part)
-    return Sorted(
-        *(tuple(tokenize(before)), words, tuple(tokenize(after))),
-        *(move, bracket == "<", _MOODS.index(mood), slot, None, file),
-    )
+    outside = tuple(tokenize(before)), tuple(tokenize(after))
+    return Sorted(outside[0], words, outside[1], move, bracket == "<", _MOODS.index(mood), slot, None, file)
 
 
 def load_flourishes(language: str, folder: Path = FOLDER) -> list[Sorted]:

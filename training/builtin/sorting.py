@@ -26,6 +26,7 @@ _UNKNOWN = -100  # a target that cross_entropy passes over
 class SorterHead(nn.Module):
     def __init__(self, width: int, moves: int) -> None:
         super().__init__()
+        self.half_width = width // 2
         self.narrow = nn.Sequential(nn.Dropout(0.2), nn.Linear(width, _SIZE), nn.LayerNorm(_SIZE))
         self.context = nn.GRU(_SIZE, _SIZE // 2, batch_first=True, bidirectional=True)
         self.edges, self.attention = nn.Linear(_SIZE, 4), nn.Linear(_SIZE, 1)
@@ -34,7 +35,7 @@ class SorterHead(nn.Module):
 
     def logits(self, states: Tensor) -> tuple[Tensor, ...]:
         """For B sentences of W words, (B, 1 + W, H): their moves, edges (B, 4, W), forms, moods and fits."""
-        halves = functional.layer_norm(states.unflatten(2, (2, -1)), (self.narrow[1].in_features // 2,))
+        halves = functional.layer_norm(states.unflatten(2, (2, -1)), (self.half_width,))
         words = self.narrow(halves.flatten(2))
         words = words + self.context(words)[0]
         whole = self.whole(torch.cat([(self.attention(words).softmax(1) * words).sum(1), words.amax(1)], 1))
@@ -88,7 +89,9 @@ def train_head(sentences: Sequence[Sorted], states: Sequence[Tensor], moves: Seq
         )
         torch.as_tensor(loss).backward()
         nn.utils.clip_grad_norm_(head.parameters(), 2)
-        adam.step(), rates.step(), adam.zero_grad()
+        adam.step()
+        rates.step()
+        adam.zero_grad()
         if step % 1000 == 0:
             logger.info("Sorter: step %d of %d.", step, len(batches))
     return head.eval()

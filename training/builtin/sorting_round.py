@@ -82,16 +82,16 @@ def sheets(folder: Path, corpora: Sequence[Path], language: str) -> None:
         fitting = [
             core for core in plain if core.form == flourish.form and core.move and core.move.style == style
         ]
-        for core in random.sample(fitting, min(_PASTES, len(fitting))):
-            words, start = flourish.around(core).reply, flourish.core.start
-            slot = next((slice(n, n + 1) for n, word in enumerate(words) if BLANK in word), None)
-            inside = slice(start, start + len(core.tokens))
+        for pasted in random.sample(fitting, min(_PASTES, len(fitting))):
+            reply, start = flourish.around(pasted).reply, flourish.core.start
+            slot = next((slice(n, n + 1) for n, word in enumerate(reply) if BLANK in word), None)
+            inside = slice(start, start + len(pasted.tokens))
             wrong, right = (
-                marked(words, inside, core.form.embedded, span, language) for span in (None, slot)
+                marked(reply, inside, pasted.form.embedded, span, language) for span in (None, slot)
             )
-            assert core.move
-            bound = marked(words, slice(0, len(words) - 1), False, None, language)
-            ask(core.move, words, mood, wrong, right, bound, "".join(flourish.sentence.tokens))
+            assert pasted.move
+            bound = marked(reply, slice(0, len(reply) - 1), False, None, language)
+            ask(pasted.move, reply, mood, wrong, right, bound, "".join(flourish.sentence.tokens))
     write_sheets(folder, {heading: list(each) for heading, each in items.items()})
     (folder / "items.json").write_text(json.dumps(items), encoding="utf-8")
 
