@@ -20,7 +20,7 @@ from rasa_s2stemp.reply.load import load_style
 from rasa_s2stemp.store.manifest import FORMAT_VERSION, read_manifest
 from rasa_s2stemp.store.networks import Networks
 from rasa_s2stemp.store.style import read_sorted_table
-from tests import toy
+from tests import toy, voices
 from tests.styles import FORMATS, contents
 
 RECORDS = json.loads((FORMATS / "1.json").read_bytes())
@@ -175,3 +175,14 @@ def test_processes_that_start_together_prepare_one_cache(tmp_path):
     ]
     later = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert (later.stdout.strip(), later.stderr) == (replies[0], "")
+
+
+def test_format_3_opens_whole_and_its_vectors_still_mean_what_they_did():
+    style = load_style(FORMATS / "3/question")
+    stored = json.loads((FORMATS / "3/question/text.json").read_bytes())
+    assert [list(tokens) for tokens in style.sentences] == [each["tokens"] for each in stored["sentences"]]
+    assert {each["text"] for each in stored["wordings"]} <= {each.text for each in style.wordings()}
+    assert {each.origin for each in style.wordings()} == {"corpus", "generator"}
+    for message, reply in voices.PAIRS.items():
+        assert style.reply(message).text == reply
+    assert Networks.load(FORMATS / "3/question").vocabulary.forms == tuple(stored["vocabulary"])
