@@ -18,7 +18,12 @@ def write_sheets(folder: Path, replies: Mapping[str, Sequence[str]]) -> None:
     """``replies`` is by message."""
     folder.mkdir(parents=True)
     random = Random(0)
-    rows = [(message, sorted(set(each))) for message, each in replies.items() if each]
+    distinct, most = {message: sorted(set(each)) for message, each in replies.items()}, len(ascii_lowercase)
+    rows = [
+        (message, each[at : at + most])
+        for message, each in distinct.items()
+        for at in range(0, len(each), most)
+    ]
     random.shuffle(rows)
     sheets: dict[int, list[str]] = {}
     count = 0
