@@ -1,6 +1,7 @@
 """``s2stemp serve``: answer Rasa's NLG requests."""
 
 import argparse
+import gc
 import logging
 import os
 import signal
@@ -70,3 +71,5 @@ def _favour_the_event_loop() -> None:
     """Keep authored replies prompt while the model's threads are busy."""
     try_use_uvloop()
     sys.setswitchinterval(0.0005)  # After each system call, the loop may wait this long for the GIL.
+    # Queued requests reach the oldest generation, and would set off a long collection every few seconds.
+    gc.set_threshold(*gc.get_threshold()[:2], 1000)

@@ -52,7 +52,9 @@ class Guards:
         overrides: Overrides,
     ) -> None:
         self._kind, self._language, self._blocked, self._overrides = kind, language, blocked, overrides
-        self._message, self._recent, self._runs = tokenize(message), recent, list(map(self._run, recent))
+        self._recent, self._runs = recent, list(map(self._run, recent))
+        self._given = set(map(bare, tokenize(message)))
+        self._stems = {*map(stem, self._given), *_PRONOUNS}
 
     def objection(self, chosen: Wording, text: str) -> Guard | None:
         """The first guard that refuses ``text``, which is the wording with its slot filled."""
@@ -63,9 +65,9 @@ class Guards:
         if chosen.mood not in (Mood.ANY, self._kind):
             return Guard.WRONG_MOOD
         if chosen.origin is not Origin.BUILTIN:
-            if self._invents_fact(tokenize(SLOT.sub(" _ ", chosen.text))):
+            if not _facts(chosen.text, self._language) <= self._given:
                 return Guard.INVENTED_FACT
-            if set(map(stem, bare_words(tokens))) <= {*map(stem, self._message), *_PRONOUNS}:
+            if all(stem(word) in self._stems for word in bare_words(tokens)):
                 return Guard.ECHO
         run = self._run(text)
         return Guard.REPEAT if any(run in said for said in self._runs) else None
@@ -74,16 +76,16 @@ class Guards:
         """Whether the bot has lately used any of a move's wordings, with any filler."""
         return any(_pattern(each.text).search(said) for each in wordings for said in self._recent)
 
-    def _invents_fact(self, tokens: Sequence[str]) -> bool:
-        facts = {
-            bare(token) for place, token in enumerate(tokens) if is_fact(token, self._language, place == 0)
-        }
-        return not facts <= set(map(bare, self._message))
-
     def _run(self, text: str) -> str:
         """Its letters and digits, with single spaces where the language has any."""
         words = "".join(each if each.isalnum() else " " for each in text.lower()).split()
         return "".join(words) if self._language == "zh" else f" {' '.join(words)} "
+
+
+@lru_cache(maxsize=4096)
+def _facts(text: str, language: str) -> set[str]:
+    tokens = tokenize(SLOT.sub(" _ ", text))
+    return {bare(token) for place, token in enumerate(tokens) if is_fact(token, language, place == 0)}
 
 
 @lru_cache(maxsize=4096)

@@ -22,7 +22,8 @@ class Overrides:
     pins: Mapping[str, str] = field(default_factory=dict)  # the reply to a message
 
     def bans(self, move: str | None, *texts: str) -> bool:
-        return move in self.banned_moves or not self.banned_wordings.isdisjoint(map(key_of, texts))
+        wordings = self.banned_wordings
+        return move in self.banned_moves or (bool(wordings) and not wordings.isdisjoint(map(key_of, texts)))
 
 
 NO_OVERRIDES = Overrides()
