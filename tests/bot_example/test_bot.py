@@ -24,6 +24,8 @@ def bot(tmp_path_factory):
     bot = tmp_path_factory.mktemp("meetings") / "bot"
     leave = shutil.ignore_patterns("zh", ".*", "models", "logs", "results", "calendar.*", "__pycache__")
     shutil.copytree(demo.BOT, bot, ignore=leave)
+    config = bot / "config.yml"
+    config.write_text(config.read_text().replace("    styles:", "    preset: tiny\n    styles:"))
     rasa(bot, "train", "--skip-validation", "--fixed-model-name", "demo")
     return bot
 

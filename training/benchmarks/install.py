@@ -18,6 +18,8 @@ from training.benchmarks.server import ask, make_domain, make_request, server
 
 ROOT = Path(__file__).parents[2]
 MAX_MEGABYTES = 300
+# For serving an English export. docs/server.md has the same list.
+UNNEEDED = "hf-xet huggingface-hub jieba joblib nltk rapidfuzz regex setuptools pip".split()
 
 
 def megabytes(folder: Path) -> float:
@@ -34,13 +36,13 @@ def main() -> int:
         python = environment / "bin/python"
         subprocess.run([args.python, "-m", "venv", environment], check=True)
         subprocess.run([python, "-m", "pip", "install", "--quiet", "--no-compile", ROOT], check=True)
-        subprocess.run([python, "-m", "pip", "uninstall", "--quiet", "--yes", "pip"], check=True)
-        sizes = [megabytes(environment)]
         subprocess.run(
             [python, "-I", "-m", "rasa_s2stemp", "export", "--model", args.model, "--out", exported],
             check=True,
         )
-        sizes.append(megabytes(exported))
+        whole = megabytes(environment)
+        subprocess.run([python, "-m", "pip", "uninstall", "--quiet", "--yes", *UNNEEDED], check=True)
+        sizes = [megabytes(environment), megabytes(exported)]
         domain.write_text(json.dumps(make_domain("question")))
         os.environ |= {"HF_HUB_OFFLINE": "1", "HF_HOME": str(Path(temporary, "empty"))}
         serve = (
@@ -58,7 +60,9 @@ def main() -> int:
         )
         with server(*serve, python=python) as port:
             outcome = asyncio.run(ask(port, make_request("utter_styled", "I got the job", "first")))
-    print("The environment has {:.0f} MB, and the export {:.0f}.".format(*sizes))
+    print(
+        "The environment has {:.0f} MB, or {:.0f} when trimmed. The export has {:.0f}.".format(whole, *sizes)
+    )
     return timing.verdict(
         {"a styled reply": outcome == "styled", f"at most {MAX_MEGABYTES} MB": sum(sizes) <= MAX_MEGABYTES}
     )
