@@ -59,7 +59,12 @@ def tabulate(
     """The sentences with their moves, and the wordings that they give to the built-in moves."""
     sentences, found = [], []
     for sentence, sorting in zip(given, sortings, strict=True):
-        move = sorting.move if sorting.move and check in (sorting.move.style, "none") else None
+        # Where the core is in doubt, so is whether the rest assumes something.
+        move = (
+            sorting.move
+            if sorting.core.stop and sorting.move and check in (sorting.move.style, "none")
+            else None
+        )
         name, mood = move.name if move else own_move(sentence.tokens), _mood_of(sorting, check)
         usable = can_say(sentence.tokens, check, language)
         # One that its author wrote with a blank can be a wording, but can't be said as it is.
