@@ -21,7 +21,7 @@ from tests.training import brief
 
 def add_a_sentence(settings):
     with Path(settings["corpus"]).open("a") as corpus:
-        corpus.write("Which telescope did you buy?\n")
+        corpus.write("How is the telescope going?\n")
 
 
 def test_it_ends_far_ahead_of_a_fresh_start_in_half_the_steps(settings, trained_dir):
