@@ -19,7 +19,7 @@ users only ask, or get a form, a fallback, buttons or a custom action. To try a 
 Or `s2stemp init --example` adds an intent for users' news."""
 
 
-class Plan:
+class Setup:
     """Whatever the project still lacks. Nothing is written. Raises ConfigError and DataError."""
 
     def __init__(self, domain: Path | None = None, example: bool = False) -> None:
@@ -57,11 +57,11 @@ class Plan:
 
     def _add_styles(self, styles: list[str], language: str) -> None:
         responses, documents = self._project.responses, self._project.documents
-        for name, trials in propose(self._project, styles, language):
-            for style, intent, tried, replies in trials:
+        for name, proposals in propose(self._project, styles, language):
+            for style, intent, tried, replies in proposals:
                 share = f"{name}: {style} answers {len(replies)} of {tried} examples of {intent}, such as"
                 self.notes.append("\n    ".join([share, *map("  ->  ".join, list(replies.items())[:3])]))
-            style = trials[0].style if len(trials) == 1 else "[positive, sympathy]"
+            style = proposals[0].style if len(proposals) == 1 else "[positive, sympathy]"
             mode = "append" if style == "question" else "prepend"
             block = f"s2stemp: {{style: {style}, mode: {mode}, shadow: true}}\n"
             file = next(f for f in documents if get(documents[f], "responses", name) is responses[name])

@@ -14,7 +14,7 @@ _LEAST_SHARE = 0.25  # of an intent's examples. Even requests get a stray answer
 _DONE = {"question": "[?？]", "positive": "congrat|glad|well done|恭喜", "sympathy": "sorry|apolog|抱歉|遗憾"}
 
 
-class Trial(NamedTuple):
+class Proposal(NamedTuple):
     style: str
     intent: str
     tried: int
@@ -26,8 +26,8 @@ class Trial(NamedTuple):
         return len(self.replies) / self.tried / (2 if self.style == "question" else 1)
 
 
-def propose(project: Project, styles: Sequence[str], language: str) -> Iterator[tuple[str, list[Trial]]]:
-    """Responses that come first in a turn, each with its best trial of a question, or of each remark."""
+def propose(project: Project, styles: Sequence[str], language: str) -> Iterator[tuple[str, list[Proposal]]]:
+    """Responses that come first in a turn, each with its best question, or the best of each remark."""
     responder = Responder.load("builtin" if language == "en" else f"builtin:{language}")
     turns = [turn.actions for turn in project.turns if turn.intents and not turn.form]
     first = {next(filter(project.responses.get, actions), "") for actions in turns}
@@ -39,13 +39,15 @@ def propose(project: Project, styles: Sequence[str], language: str) -> Iterator[
         wanted = [style for style in styles if not re.search(_DONE[style], text.lower())]
         if any(name in turn.actions[:-1] for turn in project.turns):  # The user couldn't answer a question.
             wanted = [style for style in wanted if style != "question"]
-        trials = []
+        proposals = []
         for intent in intents:
             messages = Random(0).sample(examples := project.examples[intent], min(len(examples), _SAMPLE))
             for style in map(responder.style, wanted):
                 replies = {each: said for each in messages if (said := style.reply(each, beside=text).text)}
                 if replies and len(replies) >= _LEAST_SHARE * len(messages):
-                    trials.append(Trial(style.name, intent, len(messages), replies))
-        if best := {trial.style: trial for trial in sorted(trials, key=lambda trial: trial.worth)}:
-            asks = max(best.values(), key=lambda trial: trial.worth).style == "question"
+                    proposals.append(Proposal(style.name, intent, len(messages), replies))
+        if best := {
+            proposal.style: proposal for proposal in sorted(proposals, key=lambda proposal: proposal.worth)
+        }:
+            asks = max(best.values(), key=lambda proposal: proposal.worth).style == "question"
             yield name, [best[style] for style in sorted(best) if (style == "question") == asks]

@@ -10,6 +10,7 @@ from rasa_s2stemp.authoring.project import BUTTONS, DATA, FALLBACK, FALLBACKS, F
 from rasa_s2stemp.config import SOURCES
 from rasa_s2stemp.corpus import conversations, documents, files, records, tables
 from rasa_s2stemp.corpus.entries import PAIRS, SENTENCES, Entry, LeftOut
+from rasa_s2stemp.corpus.events import as_text
 from rasa_s2stemp.corpus.tables import LIST_MARK
 from rasa_s2stemp.errors import DataError
 
@@ -72,19 +73,19 @@ def _of_project(project: Project) -> Iterator[Utterance]:
             yield from _lines(Utterance(variation.get("text") or "", messages, unfit))
 
 
-def _of_events(events: list[conversations.Event]) -> Iterator[Utterance]:
+def _of_events(events: list[conversations.StoredEvent]) -> Iterator[Utterance]:
     messages: tuple[str, ...] = ()
     slots: dict[str, str] = {}
     for event in events:
         if event.kind in ("user", "restart", "session_started"):
             messages = (event.text,) if event.kind == "user" and not event.in_form else ()
-        elif event.kind == "slot" and event.name != "requested_slot" and event.text:
-            slots[event.name] = event.text
+        elif event.kind == "slot" and event.name != "requested_slot" and as_text(event.value):
+            slots[as_text(event.name)] = event.value
         elif event.kind == "bot":
             roles = {
                 "replies that were already styled": event.result.get("source") in SOURCES,
                 FORM: event.in_form,
-                FALLBACK: event.name in FALLBACKS,
+                FALLBACK: event.response in FALLBACKS,
                 BUTTONS: event.buttons,
             }
             unfit = next(filter(roles.get, roles), None)

@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
             trial.answers["human"] = [response for _, response in pairs]
         results = trial.results(verdicts, judges.Judges(style.language) if args.judges else None, limits)
         say(report.write_reports(results | {"overrides": file and str(file)}, args.out))
-        failed |= any(each["binding"] and not each["met"] for each in results["findings"])
+        failed |= any(each["binding"] and not each["met"] for each in results["criteria"])
         for answers in trial.answers.values():
             to_rate += [(m, r) for m, r in zip(trial.messages[:_SHEET_MESSAGES], answers, strict=False) if r]
     if args.sheet:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from rasa_s2stemp.authoring.changes import apply
-from rasa_s2stemp.authoring.init import Plan
+from rasa_s2stemp.authoring.init import Setup
 from rasa_s2stemp.cli.terminal import say
 from rasa_s2stemp.errors import ConfigError
 
@@ -19,20 +19,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    plan = Plan(args.domain, args.example)
-    for change in plan.changes.values():
+    setup = Setup(args.domain, args.example)
+    for change in setup.changes.values():
         say("\n".join(change.diff()) + "\n")
-    for note in plan.notes:
+    for note in setup.notes:
         say(note + "\n")
-    if args.dry_run or not plan.changes:
-        say("This was a dry run: nothing was changed." if plan.changes else "There is nothing to change.")
+    if args.dry_run or not setup.changes:
+        say("This was a dry run: nothing was changed." if setup.changes else "There is nothing to change.")
         return 0
     if not args.yes and not _agrees():
         say("Nothing was changed.")
         return 1
-    apply(plan.changes.values())
-    say(f"Wrote {', '.join(map(str, plan.changes))}. Next: s2stemp check, then rasa train.")
-    if any("shadow: true" in change.after for change in plan.changes.values()):
+    apply(setup.changes.values())
+    say(f"Wrote {', '.join(map(str, setup.changes))}. Next: s2stemp check, then rasa train.")
+    if any("shadow: true" in change.after for change in setup.changes.values()):
         say("Users don't see what is in shadow. Read it with s2stemp review, then delete `shadow: true`.")
     return 0
 

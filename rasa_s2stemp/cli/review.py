@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rasa_s2stemp.authoring.project import Project
 from rasa_s2stemp.cli.listening import TOKEN_VARIABLE, add_address_arguments, is_exposed, run_app
-from rasa_s2stemp.corpus.conversations import Conversation, Event, read_conversations
+from rasa_s2stemp.corpus.conversations import Conversation, StoredEvent, read_conversations
 from rasa_s2stemp.corpus.documents import read_documents
 from rasa_s2stemp.errors import ConfigError, DataError, ModelError
 from rasa_s2stemp.nlg.auth import check_token
@@ -70,9 +70,8 @@ def _read(source: str) -> list[Conversation]:
         examples = Project({}, read_documents(path)).examples
         if not any(examples.values()):
             raise DataError(f"{path} has no NLU examples. To read conversations, name their files.")
-        said = Event("user", 0, "", "", False, False, {})
         return [
-            Conversation(name, [said._replace(text=text)]) for name in examples for text in examples[name]
+            Conversation(name, [StoredEvent("user", text)]) for name in examples for text in examples[name]
         ]
     if source == "data":
         raise DataError(

@@ -32,17 +32,17 @@ def run(args: argparse.Namespace) -> int:
 
     from rasa_s2stemp.store.bundle import base_to_bundle, ensure_bundled
     from rasa_s2stemp.training.data import load_data
+    from rasa_s2stemp.training.process_group import joined
     from rasa_s2stemp.training.style import train_and_save
-    from rasa_s2stemp.training.team import joined
 
-    with joined(config.device) as team:
-        if not team.leads:
+    with joined(config.device) as group:
+        if not group.leads:
             logging.getLogger("rasa_s2stemp").setLevel(logging.ERROR)
         data = load_data(config)
-        if config.bundle_encoder and team.leads:
+        if config.bundle_encoder and group.leads:
             base_to_bundle(data.language)
         folder = train_and_save(config, data, args.out, scratch=args.out)
-    if team.leads:
+    if group.leads:
         ensure_bundled(folder, shared=False)  # so that the style's folder can be moved alone
         print(f"Saved {folder}")
     return 0

@@ -1,7 +1,6 @@
 """Stored conversations: Rasa's tracker JSON, an event broker's JSON Lines, or an SQL tracker store."""
 
 import json
-import math
 import re
 import sqlite3
 from collections import defaultdict
@@ -10,6 +9,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
+from rasa_s2stemp.corpus.events import Event, Odd, with_whole_keys
 from rasa_s2stemp.corpus.files import read_text
 from rasa_s2stemp.corpus.records import json_values
 from rasa_s2stemp.errors import DataError
@@ -20,21 +22,26 @@ _BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff]*")  # They may be in a list, or 
 _EVENT_KEY = re.compile(r'"events?"\s*:')
 
 
-class Event(NamedTuple):
-    """Clients can put anything into an event, so whatever has the wrong type counts as absent."""
+class _Attached(msgspec.Struct, gc=False):
+    buttons: Any = None
 
-    kind: str  # "user", "bot", "slot", "session_started" and Rasa's other names
-    time: float
-    text: str  # of a message, or a slot's value
-    name: str  # of a slot, form or action, or the response that a bot's message came from
-    in_form: bool
-    buttons: bool
-    result: dict[str, Any]  # the s2stemp_result of a bot's message
+
+class StoredEvent(Event):
+    """With the fields that a reply doesn't need."""
+
+    name: Any = None  # of a slot or a form
+    value: Any = None  # of a slot
+    data: _Attached | Odd = None
+    in_form: Any = False  # which the reader works out
+
+    @property
+    def buttons(self) -> bool:
+        return bool(getattr(self.data, "buttons", None))
 
 
 class Conversation(NamedTuple):
     sender_id: str
-    events: list[Event]
+    events: list[StoredEvent]
 
 
 def read_conversations(source: str | Path) -> list[Conversation]:
@@ -57,37 +64,35 @@ def conversations_of(text: str, file: Path) -> list[Conversation]:
 
 def _conversations(records: Iterable[tuple[int, Any]], place: str) -> list[Conversation]:
     trackers = []
-    loose: defaultdict[str, list[Event]] = defaultdict(list)
+    loose: defaultdict[str, list[StoredEvent]] = defaultdict(list)
     for number, record in records:
-        sender_id = str(_get(record, "sender_id", object) or "")
-        if (listed := _get(record, "events", list)) is not None:
+        record = record if isinstance(record, dict) else {}
+        sender_id = str(record.get("sender_id") or "")
+        if isinstance(record.get("events"), list):
             trackers.append(Conversation(sender_id, []))
-            for event in listed:
+            for event in record["events"]:
                 _append(event, trackers[-1].events)
-        elif _get(record, "event", str):
+        elif isinstance(record.get("event"), str):
             _append(record, loose[sender_id])
         else:
             raise DataError(f"{place} {number}: expected a tracker with a list of 'events', or an event.")
     return trackers + [Conversation(*each) for each in loose.items()]
 
 
-def _append(event: object, events: list[Event]) -> None:
-    kind, metadata = _get(event, "event", str) or "", _get(event, "metadata", dict)
-    name = (_get(metadata, "utter_action", str) if kind == "bot" else _get(event, "name", str)) or ""
-    if kind in ("active_loop", "form"):
-        in_form = bool(name)
+def _append(record: object, events: list[StoredEvent]) -> None:
+    if not isinstance(record, dict):
+        return
+    try:
+        event = msgspec.convert(record, StoredEvent)
+    except UnicodeError:
+        event = msgspec.convert(json.loads(json.dumps(record), object_hook=with_whole_keys), StoredEvent)
+    if event.kind in ("active_loop", "form"):
+        event.in_form = bool(event.name)
     else:
-        in_form = bool(events) and events[-1].in_form and kind not in ("restart", "session_started")
-    text = _get(event, "value" if kind == "slot" else "text", str) or ""
-    buttons = bool(_get(_get(event, "data", dict), "buttons", list))
-    result = (kind == "bot" and _get(metadata, "s2stemp_result", dict)) or {}
-    time = _get(event, "timestamp", int | float) or 0
-    events.append(Event(kind, time if abs(time) < math.inf else 0, text, name, in_form, buttons, result))
-
-
-def _get(record: object, key: str, kind: Any) -> Any:
-    value = record.get(key) if isinstance(record, dict) else None
-    return value if isinstance(value, kind) else None
+        event.in_form = (
+            bool(events) and events[-1].in_form and event.kind not in ("restart", "session_started")
+        )
+    events.append(event)
 
 
 def _of_rows(rows: Iterable[Any]) -> Iterator[tuple[int, Any]]:

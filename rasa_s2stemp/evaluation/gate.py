@@ -16,7 +16,7 @@ FEWEST_JUDGED, SENSIBLE = 20, 0.9
 _HEADERS = ("style", "message", "reply", "verdict")
 
 
-class Finding(NamedTuple):
+class Criterion(NamedTuple):
     met: bool | None  # None where the evidence is lacking
     text: str
     binding: bool = True  # whether the command fails unless it is met
@@ -37,26 +37,26 @@ def read_cases(path: Path) -> dict[str, Cases]:
 
 def judge(
     replies: Mapping[str, Reply], cases: Cases, ratings: Ratings, shares: Shares, limits: Shares
-) -> list[Finding]:
-    """The worst finding comes first, and is the verdict. ``limits`` go by such names as "min-answered"."""
+) -> list[Criterion]:
+    """The worst criterion comes first, and is the verdict. ``limits`` go by such names as "min-answered"."""
     found, votes, unread = [], [], 0
     for message, reply in replies.items():
         if reply.text is None:
             continue
         if (mark := cases.get(message, {}).get(key_of(reply.text))) is False:
-            found.append(Finding(False, f"A bad reply is sent again: {reply.text!r} to {message!r}."))
+            found.append(Criterion(False, f"A bad reply is sent again: {reply.text!r} to {message!r}."))
         vote = ratings.verdict("sensible", message, reply.text) if mark is None else mark
         if reply.move != PINNED:  # that is the author's, and says nothing of the style
             votes += [] if vote is None else [vote]
             unread += vote is None and message in cases
     met, text = _sensible(sum(votes), len(votes), unread, limits.get("min-sensible", SENSIBLE))
-    found.append(Finding(met, text, binding="min-sensible" in limits))
+    found.append(Criterion(met, text, binding="min-sensible" in limits))
     for name, limit in limits.items():
         bound, measure = name.split("-")
         if (share := shares.get(measure)) is not None:
             met = share >= limit if bound == "min" else share <= limit
-            found.append(Finding(met, f"{measure.title()}: {share:.1%} of messages (--{name} {limit:g})."))
-    return sorted(found, key=lambda finding: (False, None, True).index(finding.met))
+            found.append(Criterion(met, f"{measure.title()}: {share:.1%} of messages (--{name} {limit:g})."))
+    return sorted(found, key=lambda criterion: (False, None, True).index(criterion.met))
 
 
 def _sensible(good: float, judged: int, unread: int, least: float) -> tuple[bool | None, str]:

@@ -35,11 +35,11 @@ class Trial:
         rows = zip(messages, self.answers.get("other model", own), own, strict=True)
         changes = [{"message": message, "before": a, "after": b} for message, a, b in rows if a != b]
         shares = {"answered": sum(map(bool, own)) / len(own), "changed": len(changes) / len(own)}
-        findings = judge(self._replies, self._cases, ratings, shares, limits)
+        criteria = judge(self._replies, self._cases, ratings, shares, limits)
         return {
             "style": style.name,
-            "ready": findings[0].met,
-            "findings": [finding._asdict() for finding in findings],
+            "ready": criteria[0].met,
+            "criteria": [criterion._asdict() for criterion in criteria],
             "messages": len(messages),
             "systems": {name: scorer.score(each) for name, each in self.answers.items()},
             "declined": Counter(filter(None, (self._replies[message].reason for message in messages))),

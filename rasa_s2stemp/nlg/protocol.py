@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct, field
 
+from rasa_s2stemp.corpus.events import Event, Odd, with_whole_keys
 from rasa_s2stemp.errors import S2STempError
 
 RESULT_KEY = "s2stemp_result"
@@ -18,27 +19,6 @@ class RequestError(S2STempError):
     """A request's body can't be used. The message names the cause and never quotes the body."""
 
 
-# Clients and custom actions can put anything into an event, and it stays in the tracker. So that one
-# odd event can't silence a conversation for good, whatever has the wrong shape counts as absent.
-Odd = list[Any] | str | int | float | bool | None
-
-
-class EventMetadata(Struct, gc=False):
-    model_id: Any = None
-    s2stemp_result: Any = None
-
-
-class Event(Struct, gc=False):
-    event: Any = None
-    text: Any = None
-    timestamp: Any = None
-    metadata: EventMetadata | Odd = None
-
-    @property
-    def notes(self) -> EventMetadata:
-        return self.metadata if isinstance(self.metadata, EventMetadata) else EventMetadata()
-
-
 class LatestMessage(Struct):
     text: Any = None
 
@@ -47,7 +27,7 @@ class Named(Struct):
     name: str | None = None
 
 
-class Loop(Struct):
+class ActiveLoop(Struct):
     name: Any = None
 
 
@@ -56,14 +36,14 @@ class Tracker(Struct):
     slots: dict[str, Any] | None = None
     latest_message: LatestMessage | Odd = None
     events: list[Event | Odd] | None = None
-    active_loop: Loop | Odd = None
+    active_loop: ActiveLoop | Odd = None
 
     def newest_first(self) -> Iterator[Event]:
         return (event for event in reversed(self.events or ()) if isinstance(event, Event))
 
     @property
     def in_form(self) -> bool:
-        return isinstance(self.active_loop, Loop) and bool(self.active_loop.name)
+        return isinstance(self.active_loop, ActiveLoop) and bool(self.active_loop.name)
 
 
 class NLGRequest(Struct):
@@ -89,12 +69,8 @@ def decode(body: bytes | bytearray, shape: type[T]) -> T:
             return msgspec.json.decode(body, type=shape)
         except (msgspec.DecodeError, UnicodeError):
             # Rasa writes JSON with Python's module, which also allows NaN and half a surrogate pair.
-            return msgspec.convert(json.loads(body, object_hook=_with_whole_keys), shape)
+            return msgspec.convert(json.loads(body, object_hook=with_whole_keys), shape)
     except msgspec.ValidationError as error:
         raise RequestError(f"The body has a wrong type or lacks a key: {error}.") from None
     except ValueError as error:
         raise RequestError(f"The body is not valid JSON: {error}.") from None
-
-
-def _with_whole_keys(mapping: dict[str, Any]) -> dict[str, Any]:
-    return {key.encode(errors="replace").decode(): value for key, value in mapping.items()}

@@ -158,14 +158,11 @@ class Service:
         return _join(first, second, style.language), added
 
     def _check_may_ask(self, text: str, tracker: Tracker, responder: Responder) -> None:
-        if tracker.in_form:
-            raise Fallback(Reason.FORM_ACTIVE)
-        if turn.asks(text):
-            raise Fallback(Reason.AUTHORED_QUESTION)
         asking = {name for name in responder.styles if responder.style(name).check == "question"}
-        for said in (*turn.said_this_turn(tracker), *self._memo.recall(tracker)):
-            if turn.asks(said.text) or said.style in asking:
-                raise Fallback(Reason.ALREADY_ASKED)
+        earlier = (*turn.said_this_turn(tracker), *self._memo.recall(tracker))
+        asked = any(turn.asks(said.text) or said.style in asking for said in earlier)
+        if reason := turn.why_not_ask(tracker.in_form, text, asked):
+            raise Fallback(reason)
 
     async def _responder(self, release: Release, style: str, deadline: float) -> Responder:
         if not self.catalog.styling:

@@ -7,8 +7,9 @@ from itertools import islice, takewhile
 
 from cachetools import TTLCache
 
-from rasa_s2stemp.nlg.protocol import Event, LatestMessage, Tracker
-from rasa_s2stemp.reply.reasons import Source
+from rasa_s2stemp.corpus.events import Event, as_text
+from rasa_s2stemp.nlg.protocol import Tracker
+from rasa_s2stemp.reply.reasons import Reason, Source
 
 RECENT_MESSAGES = 20
 MEMO_SECONDS = 10.0
@@ -29,6 +30,16 @@ def asks(text: str) -> bool:
     return _QUESTION_MARK.search(text) is not None
 
 
+def why_not_ask(in_form: bool, text: str, asked_already: bool) -> Reason | None:
+    """Why no question may be added to the authored ``text``, if there is a reason."""
+    reasons = {
+        Reason.FORM_ACTIVE: in_form,
+        Reason.AUTHORED_QUESTION: asks(text),
+        Reason.ALREADY_ASKED: asked_already,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)
+
+
 @dataclass(frozen=True)
 class Stamp:
     """Rasa's word that it ran this archive, at this time on its own clock."""
@@ -39,16 +50,13 @@ class Stamp:
 
 def latest_stamp(tracker: Tracker) -> Stamp | None:
     """From the latest action, which only Rasa can have recorded. It may be of an earlier turn."""
-    event = next((event for event in tracker.newest_first() if event.event == "action"), Event())
-    if isinstance(event.notes.model_id, str) and isinstance(event.timestamp, int | float):
-        return Stamp(event.notes.model_id[:100], event.timestamp)
-    return None
+    event = _latest(tracker, "action")
+    return Stamp(event.model_id[:100], event.time) if event.model_id and event.time else None
 
 
 def claimed_model_id(tracker: Tracker) -> str | None:
     """From the latest user message. It is of this turn, but the user's client may have set it."""
-    event = next((event for event in tracker.newest_first() if event.event == "user"), Event())
-    return event.notes.model_id if isinstance(event.notes.model_id, str) else None
+    return _latest(tracker, "user").model_id or None
 
 
 def lot(tracker: Tracker) -> float:
@@ -58,34 +66,32 @@ def lot(tracker: Tracker) -> float:
 
 
 def user_message(tracker: Tracker) -> str:
-    text = tracker.latest_message.text if isinstance(tracker.latest_message, LatestMessage) else None
-    return text if isinstance(text, str) else ""
+    return as_text(getattr(tracker.latest_message, "text", None))
 
 
 def user_texts(tracker: Tracker) -> list[str]:
     """Since Rasa last started the conversation anew, oldest first."""
-    events = takewhile(lambda event: event.event != "session_started", tracker.newest_first())
-    return [event.text for event in events if event.event == "user" and isinstance(event.text, str)][::-1]
+    events = takewhile(lambda event: event.kind != "session_started", tracker.newest_first())
+    return [event.text for event in events if event.kind == "user" and event.text][::-1]
 
 
 def recent_texts(tracker: Tracker) -> list[str]:
-    texts = (event.text for event in tracker.newest_first() if _is_bot_text(event))
+    texts = (event.text for event in tracker.newest_first() if event.kind == "bot" and event.text)
     return list(islice(texts, RECENT_MESSAGES))
 
 
 def said_this_turn(tracker: Tracker) -> list[Said]:
-    events = takewhile(lambda event: event.event != "user", tracker.newest_first())
-    return [Said(event.text, _added_style(event)) for event in events if _is_bot_text(event)]
+    events = takewhile(lambda event: event.kind != "user", tracker.newest_first())
+    return [Said(event.text, _added_style(event)) for event in events if event.kind == "bot" and event.text]
 
 
-def _is_bot_text(event: Event) -> bool:
-    return event.event == "bot" and isinstance(event.text, str)
+def _latest(tracker: Tracker, kind: str) -> Event:
+    return next((event for event in tracker.newest_first() if event.kind == kind), Event())
 
 
 def _added_style(event: Event) -> str | None:
-    result = event.notes.s2stemp_result
-    styled = isinstance(result, dict) and result.get("source") != Source.AUTHORED
-    return str(result.get("style")) if result and styled else None
+    result = event.result
+    return str(result.get("style")) if result and result.get("source") != Source.AUTHORED else None
 
 
 class ActionMemo:
@@ -106,4 +112,4 @@ class ActionMemo:
     @staticmethod
     def _key(tracker: Tracker) -> int:
         last, count = next(tracker.newest_first(), Event()), len(tracker.events or ())
-        return hash((str(tracker.sender_id), user_message(tracker), count, str(last.timestamp)))
+        return hash((str(tracker.sender_id), user_message(tracker), count, last.time))

@@ -6,8 +6,9 @@ from typing import Any
 from rasa.shared.core.events import ActionExecuted, BotUttered, SessionStarted, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
 
+from rasa_s2stemp.corpus.events import Event, Metadata
 from rasa_s2stemp.nlg import turn
-from rasa_s2stemp.nlg.protocol import Event, EventMetadata, LatestMessage, Loop, Tracker
+from rasa_s2stemp.nlg.protocol import ActiveLoop, LatestMessage, Tracker
 
 _USED = {kind.type_name for kind in (UserUttered, BotUttered, ActionExecuted, SessionStarted)}
 
@@ -21,14 +22,16 @@ class _LazyTracker(Tracker):
         for event in reversed(self.events):
             if event.type_name in _USED:
                 given = event.metadata if isinstance(event.metadata, dict) else {}
-                notes = EventMetadata(given.get("model_id"), given.get("s2stemp_result"))
+                notes = Metadata(given.get("model_id"), given.get("s2stemp_result"))
                 yield Event(event.type_name, getattr(event, "text", None), event.timestamp, notes)
 
 
 def as_tracker(tracker: DialogueStateTracker) -> Tracker:
     latest = LatestMessage(tracker.latest_message.text if tracker.latest_message else None)
     slots = tracker.current_slot_values()
-    return _LazyTracker(tracker.sender_id, slots, latest, tracker.events, Loop(tracker.active_loop_name))
+    return _LazyTracker(
+        tracker.sender_id, slots, latest, tracker.events, ActiveLoop(tracker.active_loop_name)
+    )
 
 
 def user_texts(tracker: DialogueStateTracker) -> list[str]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rasa_s2stemp.corpus.conversations import Conversation, Event
+from rasa_s2stemp.corpus.conversations import Conversation
+from rasa_s2stemp.corpus.events import Event, as_text
 from rasa_s2stemp.nlg.logs import log_failure
-from rasa_s2stemp.nlg.turn import RECENT_MESSAGES, asks
+from rasa_s2stemp.nlg.turn import RECENT_MESSAGES, asks, why_not_ask
 from rasa_s2stemp.reply.overrides import NO_OVERRIDES, Overrides
 from rasa_s2stemp.reply.reasons import Reason
 from rasa_s2stemp.reply.responder import Responder
@@ -42,14 +43,14 @@ def recorded(conversation: Conversation) -> Iterator[Exchange]:
     for position, event in enumerate(conversation.events):
         if event.kind in ("user", "session_started"):
             message = event.text
-        elif style := _text(event.result, "style"):
-            reply, move, reason = (_text(event.result, key) for key in ("text", "move", "reason"))
+        elif style := as_text(event.result.get("style")):
+            reply, move, reason = (as_text(event.result.get(key)) for key in ("text", "move", "reason"))
             whole = not reply and not reason
             score = event.result.get("score")
             score = score if isinstance(score, int | float) and 0 <= score <= 1 else None
             reply = event.text if whole else reply
             yield Exchange(
-                conversation, position, message, style, event.name, reply, move, reason, score, whole
+                conversation, position, message, style, event.response, reply, move, reason, score, whole
             )
 
 
@@ -67,30 +68,26 @@ def replayed(
         texts = [authored(events[n]) for n in said]
         recent = [*reversed(texts), *recent][:RECENT_MESSAGES]
         message, position = events[start].text, max([start, *said])
+        beside = "".join(texts[-1:])
+        no_question = why_not_ask(events[position].in_form, beside, any(map(asks, texts[:-1])))
         for style in map(responder.style, responder.styles):
-            if style.check == "question" and events[position].in_form:
-                reply = declined(Reason.FORM_ACTIVE)
-            elif style.check == "question" and any(map(asks, texts)):
-                reply = declined(Reason.AUTHORED_QUESTION if asks(texts[-1]) else Reason.ALREADY_ASKED)
+            if style.check == "question" and no_question:
+                reply = declined(no_question)
             else:
                 own = overrides.get(style.name, NO_OVERRIDES)
                 try:
-                    reply = style.reply(message, recent, history, "".join(texts[-1:]), own)
+                    reply = style.reply(message, recent, history, beside, own)
                 except Exception as error:  # As in the server, it costs only this reply.
                     log_failure("Replaying", error)
                     reply = declined(Reason.MODEL_ERROR)
             if reply.reason == Reason.LOW_SCORE:  # Marks on these show whether the threshold could be lower.
                 reply = replace(reply, text=reply.candidates[0].text, move=reply.candidates[0].move)
             outcome = (reply.text or "", reply.move or "", str(reply.reason or ""), reply.score)
-            yield Exchange(conversation, position, message, style.name, events[position].name, *outcome)
+            yield Exchange(conversation, position, message, style.name, events[position].response, *outcome)
         history.append(message)
 
 
 def authored(event: Event) -> str:
     """A bot's message without the sentence that was added to it."""
-    added = "" if event.result.get("reason") else _text(event.result, "text")
+    added = "" if event.result.get("reason") else as_text(event.result.get("text"))
     return event.text.replace(added, "", 1).strip()
-
-
-def _text(result: Mapping[str, Any], key: str) -> str:
-    return value if isinstance(value := result.get(key), str) else ""

@@ -14,13 +14,13 @@ from torch import Tensor
 
 from rasa_s2stemp.errors import TrainingError
 from rasa_s2stemp.store.folders import folder_name
-from rasa_s2stemp.training.team import Team
+from rasa_s2stemp.training.process_group import ProcessGroup
 
 logger = logging.getLogger(__name__)
 
 
 class Checkpoint(NamedTuple):
-    tensors: dict[str, dict[str, Tensor]]  # by group, whose name has no slash
+    tensors: dict[str, dict[str, Tensor]]  # by part, whose name has no slash
     notes: dict[str, Any]  # JSON
 
 
@@ -28,22 +28,22 @@ class Checkpoints:
     """They are read in the order in which they were written, up to the first that is missing or damaged.
 
     Those after it rest on work that is about to be done again, so they are deleted. With no folder,
-    nothing is kept. Only the team's first process uses the folder, so machines needn't share a disk.
+    nothing is kept. Only the group's first process uses the folder, so machines needn't share a disk.
     """
 
-    def __init__(self, folder: Path | None = None, team: Team | None = None) -> None:
-        self._folder, self._team = folder, team or Team()
+    def __init__(self, folder: Path | None = None, group: ProcessGroup | None = None) -> None:
+        self._folder, self._group = folder, group or ProcessGroup()
         self._reading = folder is not None
         self._read: set[Path] = set()
 
     @property
     def writes(self) -> bool:
-        return self._folder is not None and self._team.leads
+        return self._folder is not None and self._group.leads
 
     def load(self, name: str) -> Checkpoint | None:
         if not self._reading:
             return None
-        content = self._team.tell(self._content(name) if self._team.leads else b"")
+        content = self._group.tell(self._content(name) if self._group.leads else b"")
         if content:
             try:
                 return _decode(content)
@@ -96,8 +96,8 @@ class Checkpoints:
 
 def _encode(checkpoint: Checkpoint) -> bytes:
     flat = {
-        f"{group}/{key}": tensor.detach().cpu().contiguous()
-        for group, tensors in checkpoint.tensors.items()
+        f"{part}/{key}": tensor.detach().cpu().contiguous()
+        for part, tensors in checkpoint.tensors.items()
         for key, tensor in tensors.items()
     }
     notes = torch.frombuffer(bytearray(json.dumps(checkpoint.notes).encode()), dtype=torch.uint8)
@@ -108,7 +108,7 @@ def _decode(content: bytes) -> Checkpoint:
     flat = safetensors.torch.load(content)
     checkpoint = Checkpoint({}, json.loads(flat.pop("notes").numpy().tobytes()))
     for name, tensor in flat.items():
-        group, _, key = name.partition("/")
+        part, _, key = name.partition("/")
         # A copy is aligned in memory as torch's own tensors are, which some kernels' rounding depends on.
-        checkpoint.tensors.setdefault(group, {})[key] = tensor.clone()
+        checkpoint.tensors.setdefault(part, {})[key] = tensor.clone()
     return checkpoint

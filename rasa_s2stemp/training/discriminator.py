@@ -19,7 +19,7 @@ from rasa_s2stemp.training.sampling import sample
 
 
 @dataclass(frozen=True)
-class Contest:
+class GAN:
     """The generator against the discriminator."""
 
     run: Run
@@ -54,28 +54,28 @@ class Contest:
 
     def shared_discriminator_loss(self, batch: Batch) -> Tensor:
         """This process's part of the loss, against fresh negatives."""
-        rows = self.run.team.own(len(batch.replies))
+        rows = self.run.group.own(len(batch.replies))
         own, negatives = batch.rows(rows), self.negatives(batch, rows)
         with self.run.halved(on_cpu=False):
-            return self.run.team.weigh(self.discriminator_loss(own, negatives), len(own.replies))
+            return self.run.group.weigh(self.discriminator_loss(own, negatives), len(own.replies))
 
 
-def train_discriminator(contest: Contest, examples: Examples) -> None:
-    run = contest.run
+def train_discriminator(gan: GAN, examples: Examples) -> None:
+    run = gan.run
 
     def loss(items: list[int]) -> Tensor:
-        return contest.shared_discriminator_loss(examples.batch(items, run.random))
+        return gan.shared_discriminator_loss(examples.batch(items, run.random))
 
-    held_out = [(batch, contest.negatives(batch)) for batch in examples.held_out]
+    held_out = [(batch, gan.negatives(batch)) for batch in examples.held_out]
 
     def held_out_loss() -> float:
-        return float(torch.stack([contest.discriminator_loss(*case) for case in held_out]).mean())
+        return float(torch.stack([gan.discriminator_loss(*case) for case in held_out]).mean())
 
-    schedule = contest.recipe.discriminator
+    schedule = gan.recipe.discriminator
     fit(
         run,
         "discriminator",
-        contest.discriminator,
+        gan.discriminator,
         schedule,
         examples.items,
         loss,

@@ -10,14 +10,14 @@ from rasa_s2stemp.text.vocabulary import PAD
 from rasa_s2stemp.training.examples import Batch, Examples
 from rasa_s2stemp.training.loop import fit
 from rasa_s2stemp.training.presets import Schedule
+from rasa_s2stemp.training.process_group import ProcessGroup
 from rasa_s2stemp.training.run import Run
-from rasa_s2stemp.training.team import Team
 
 
 def train_likelihood(run: Run, generator: Generator, schedule: Schedule, examples: Examples) -> None:
     def loss(items: list[int]) -> Tensor:
         with run.halved():
-            return shared_word_loss(run.team, generator, examples.batch(items, run.random))
+            return shared_word_loss(run.group, generator, examples.batch(items, run.random))
 
     def held_out_loss() -> float:
         return float(word_loss(generator, examples.held_out))
@@ -31,7 +31,7 @@ def word_loss(generator: Generator, batches: Sequence[Batch]) -> Tensor:
     return -torch.stack(totals).sum() / sum((batch.replies != PAD).sum() for batch in batches)
 
 
-def shared_word_loss(team: Team, generator: Generator, batch: Batch) -> Tensor:
+def shared_word_loss(group: ProcessGroup, generator: Generator, batch: Batch) -> Tensor:
     """This process's part of ``word_loss``."""
-    own = batch.rows(team.own(len(batch.replies)))
-    return team.weigh(word_loss(generator, [own]), (own.replies != PAD).sum())
+    own = batch.rows(group.own(len(batch.replies)))
+    return group.weigh(word_loss(generator, [own]), (own.replies != PAD).sum())

@@ -71,9 +71,9 @@ class Loop:
                 batch = progress.pending.pop()
                 progress.step += 1
                 self.fraction = max(progress.step / self._steps, self._share_of_time())
-                if not run.team.leads:
+                if not run.group.leads:
                     # Dropout and sampling differ between processes, and need no checkpoint of their own.
-                    torch.manual_seed(Random(f"{batch} {progress.step} {run.team.rank}").getrandbits(32))
+                    torch.manual_seed(Random(f"{batch} {progress.step} {run.group.rank}").getrandbits(32))
                 yield batch
                 self._bar.update()
         self._network.load_state_dict(self._kept)
@@ -119,7 +119,7 @@ class Loop:
         if math.isinf(self._run.budget) or self.progress.step < _FEWEST_STEPS:
             return 0.0
         allowed = (self._run.budget - self.progress.began) * _TIME_SHARES.get(self._name, _USUAL_TIME_SHARE)
-        return self._run.team.agree(self.seconds() / allowed if self.seconds() < allowed else 1.0)
+        return self._run.group.agree(self.seconds() / allowed if self.seconds() < allowed else 1.0)
 
     def _save(self) -> None:
         tensors = {}
@@ -168,7 +168,7 @@ def fit(
     """
     steps = schedule.steps(len(items))
     interval = max(_FEWEST_STEPS, min(math.ceil(len(items) / schedule.batch), steps // 8))
-    optimiser = Optimiser(network, schedule.rate, run.team)
+    optimiser = Optimiser(network, schedule.rate, run.group)
     stage = Loop(run, name, [optimiser], steps)
     for batch in stage.batches(items, schedule.batch, length):
         network.train()
@@ -177,7 +177,7 @@ def fit(
             continue
         network.eval()
         with torch.no_grad():
-            value = run.team.agree(held_out_loss())
+            value = run.group.agree(held_out_loss())
         stage.note("loss", value)
         stage.progress.waited += 1
         if value < stage.progress.best or stage.progress.step <= warm_up:

@@ -3,18 +3,18 @@
 import torch
 from torch import Tensor, nn
 
-from rasa_s2stemp.training.team import Loss, Team
+from rasa_s2stemp.training.process_group import Loss, ProcessGroup
 
 
 class Optimiser:
     """Adam with clipped gradients."""
 
-    def __init__(self, network: nn.Module, rate: float, team: Team) -> None:
+    def __init__(self, network: nn.Module, rate: float, group: ProcessGroup) -> None:
         self.network = network
         self._parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
         self._adam = torch.optim.Adam(self._parameters, rate, fused=True)
         self._rate = rate
-        self._objective = team.replicate(network)
+        self._objective = group.replicate(network)
 
     def step(self, loss: Loss, scale: float = 1.0) -> None:
         self._adam.param_groups[0]["lr"] = self._rate * scale

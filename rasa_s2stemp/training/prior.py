@@ -56,10 +56,10 @@ def train_prior(run: Run, prior: Prior, schedule: Schedule, sentences: Sentences
 
 def token_loss(run: Run, prior: Prior, sentences: Sentences, batch: list[int]) -> Tensor:
     """This process's part of the batch's -log P a token."""
-    own = batch[run.team.own(len(batch))]
+    own = batch[run.group.own(len(batch))]
     tokens = sum(map(sentences.length, own))
     with run.halved(on_cpu=prior.wide):
-        return run.team.weigh(-prior.log_likelihood(*sentences.tensors(own)).sum() / tokens, tokens)
+        return run.group.weigh(-prior.log_likelihood(*sentences.tensors(own)).sum() / tokens, tokens)
 
 
 def find_templates(run: Run, prior: Prior, sentences: Sentences, batch_size: int) -> list[Template]:

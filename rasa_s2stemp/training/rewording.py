@@ -21,8 +21,8 @@ HINTS, _LOUD = 2 * (_LONGEST_FLOURISH + 2) + 1, 3
 _OWN_CORE, _FLOURISHED = 0.2, 0.9  # how often an example has its sentence's core, and one with a flourish
 
 
-class Form(NamedTuple):
-    """A core can take the place of any other of its form."""
+class Syntax(NamedTuple):
+    """A core can take the place of any other of its syntax."""
 
     asks: bool
     embedded: bool
@@ -30,7 +30,7 @@ class Form(NamedTuple):
 
 class Core(NamedTuple):
     tokens: tuple[str, ...]
-    form: Form
+    syntax: Syntax
     template: Template = ()
     move: Move | None = None  # if it is a built-in wording
 
@@ -40,7 +40,7 @@ class Flourish(NamedTuple):
 
     sentence: Sentence
     core: slice
-    form: Form
+    syntax: Syntax
 
     @property
     def is_empty(self) -> bool:
@@ -48,7 +48,7 @@ class Flourish(NamedTuple):
 
     def own_core(self) -> Core:
         template = part_of(self.sentence.template, self.core.start, self.core.stop)
-        return Core(self.sentence.tokens[self.core], self.form, template)
+        return Core(self.sentence.tokens[self.core], self.syntax, template)
 
     def around(self, core: Core) -> Example:
         """The template keeps the sentence's own states around the new core's."""
@@ -56,7 +56,7 @@ class Flourish(NamedTuple):
         start, stop = self.core.start, self.core.stop
         hints = [0.0] * HINTS
         hints[start] = hints[HINTS // 2 + len(tokens) - stop] = _LOUD
-        hints[-1] = _LOUD * self.form.embedded
+        hints[-1] = _LOUD * self.syntax.embedded
         around = part_of(template, 0, start) + core.template + part_of(template, stop)
         return Example(core.tokens, (*tokens[:start], *core.tokens, *tokens[stop:]), around, hints)
 
@@ -67,12 +67,12 @@ def plain_cores(
     """The moves' built-in wordings that have no flourish of their own, and their embedded forms."""
     direct = [(move, _tokens(text)) for move in moves for text in move.wordings]
     cores = [
-        Core(tokens[:-1], Form("?" in tokens[-1], False), move=move)
+        Core(tokens[:-1], Syntax("?" in tokens[-1], False), move=move)
         for (move, tokens), sorting in zip(direct, sort([tokens for _, tokens in direct]), strict=True)
         if sorting.core == slice(0, len(tokens) - 1)
     ]
     return cores + [
-        Core(_tokens(text), Form(True, True), move=move) for move in moves for text in move.embedded
+        Core(_tokens(text), Syntax(True, True), move=move) for move in moves for text in move.embedded
     ]
 
 
@@ -89,16 +89,16 @@ class Rewording:
         self._of_sentence = list(map(_flourish, sentences, sortings))
         self.flourishes = [each for each in self._of_sentence if not each.is_empty]
         self._plain = {
-            form: [core for core in plain if core.form == form]
-            for form in {each.form for each in self._of_sentence}
+            syntax: [core for core in plain if core.syntax == syntax]
+            for syntax in {each.syntax for each in self._of_sentence}
         }
 
     def example(self, sentence: int, random: Random) -> Example:
         flourish = self._of_sentence[sentence]
         if flourish.is_empty and self.flourishes and random.random() < _FLOURISHED:
             flourish = random.choice(self.flourishes)
-        if self._plain[flourish.form] and random.random() > _OWN_CORE:
-            example = flourish.around(random.choice(self._plain[flourish.form]))
+        if self._plain[flourish.syntax] and random.random() > _OWN_CORE:
+            example = flourish.around(random.choice(self._plain[flourish.syntax]))
             if len(example.reply) <= MAX_REPLY_TOKENS:
                 return example
         return flourish.around(flourish.own_core())
@@ -109,5 +109,5 @@ def _flourish(sentence: Sentence, sorting: Sorting) -> Flourish:
     tokens, core = sentence.tokens, sorting.core
     fits = max(core.start, len(tokens) - 1 - core.stop) <= _LONGEST_FLOURISH and 0 < core.stop < len(tokens)
     if sentence.move and fits and (core.start or not sorting.embedded):
-        return Flourish(sentence, core, Form(sorting.embedded or "?" in tokens[-1], sorting.embedded))
-    return Flourish(sentence, slice(0, len(tokens) - 1), Form("?" in tokens[-1], False))
+        return Flourish(sentence, core, Syntax(sorting.embedded or "?" in tokens[-1], sorting.embedded))
+    return Flourish(sentence, slice(0, len(tokens) - 1), Syntax("?" in tokens[-1], False))

@@ -18,7 +18,7 @@ from tqdm import tqdm
 
 from rasa_s2stemp.training.checkpoints import Checkpoint, Checkpoints
 from rasa_s2stemp.training.devices import mixed_precision
-from rasa_s2stemp.training.team import Item, Team
+from rasa_s2stemp.training.process_group import Item, ProcessGroup
 
 _SORTED_BATCHES = 20
 
@@ -28,7 +28,7 @@ class Run:
     name: str
     device: torch.device
     random: Random
-    team: Team = field(default_factory=Team)
+    group: ProcessGroup = field(default_factory=ProcessGroup)
     checkpoints: Checkpoints = field(default_factory=Checkpoints)
     budget: float = math.inf  # seconds
     started: float = field(default_factory=time.monotonic)
@@ -55,7 +55,7 @@ class Run:
 
     def progress(self, stage: str, total: int, done: int = 0) -> "tqdm[NoReturn]":
         """A bar on a terminal, and nothing in a log."""
-        hidden = None if self.team.leads else True
+        hidden = None if self.group.leads else True
         return tqdm(desc=f"{self.name}: {stage}", total=total, initial=done, leave=False, disable=hidden)
 
     def once(self, name: str, compute: Callable[[], Tensor]) -> Tensor:
@@ -73,7 +73,7 @@ class Run:
         blocks = []
         with self.progress(stage, len(items)) as bar:
             for number, block in enumerate(chunks(items, size)):
-                blocks.append(self.once(f"{stage}-{number}", partial(self.team.divide, block, compute)))
+                blocks.append(self.once(f"{stage}-{number}", partial(self.group.divide, block, compute)))
                 bar.update(len(block))
         return torch.cat(blocks)
 

@@ -20,7 +20,7 @@ from rasa_s2stemp.store.table import Sentence, Table, tabulate
 from rasa_s2stemp.text.vocabulary import Vocabulary
 from rasa_s2stemp.training.adversarial import train_adversarially
 from rasa_s2stemp.training.data import Split, TrainingData, paired_text, split_data
-from rasa_s2stemp.training.discriminator import Contest, train_discriminator
+from rasa_s2stemp.training.discriminator import GAN, train_discriminator
 from rasa_s2stemp.training.examples import Examples
 from rasa_s2stemp.training.exchanges import Exchanges
 from rasa_s2stemp.training.fine_tuning import take_over
@@ -29,7 +29,7 @@ from rasa_s2stemp.training.presets import Recipe
 from rasa_s2stemp.training.prior import Sentences, find_templates, train_prior
 from rasa_s2stemp.training.rewording import HINTS, Rewording, plain_cores
 from rasa_s2stemp.training.run import Run
-from rasa_s2stemp.training.writing import keep_wordings, write_drafts
+from rasa_s2stemp.training.writing import keep_wordings, write_wordings
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -72,14 +72,14 @@ class Stages:
         times = math.ceil(_FEWEST_EXAMPLES / len(tokens))
         items = split.sentences * times, split.held_sentences * times
         examples = Examples(vocabulary, self._recipe.architecture, run.device, *items, task.example)
-        contest = self._learn_to_write(prior, templates, examples, HINTS)
+        gan = self._learn_to_write(prior, templates, examples, HINTS)
 
         covered = {each.move for each in wordings if each.mood is Mood.ANY or check == "none"}
         lacking = [core for core in plain if core.move and core.move.name not in covered]
-        drafts = write_drafts(contest, examples, task.flourishes, lacking) if run.team.leads else []
-        wordings += keep_wordings(drafts, sorter, check, data.language)
+        written = write_wordings(gan, examples, task.flourishes, lacking) if run.group.leads else []
+        wordings += keep_wordings(written, sorter, check, data.language)
         offers = np.stack([each.offer for each in sortings])
-        return Table(vocabulary.forms, sentences, wordings), offers, _networks(vocabulary, prior, contest)
+        return Table(vocabulary.forms, sentences, wordings), offers, _networks(vocabulary, prior, gan)
 
     def learn_as_the_paper(self) -> tuple[Table, Networks]:
         data, split = self._data, split_data(self._data, self._run.random)
@@ -90,9 +90,9 @@ class Stages:
             examples = Examples(*sizes, split.pairs, split.held_pairs, task.of_pair, task.reply_length)
         else:
             examples = Examples(*sizes, split.sentences, split.held_sentences, task.of_sentence)
-        contest = self._learn_to_write(prior, templates, examples, 1)
+        gan = self._learn_to_write(prior, templates, examples, 1)
         table = Table(vocabulary.forms, list(map(Sentence, data.sentences, data.counts, templates)))
-        return table, _networks(vocabulary, prior, contest)
+        return table, _networks(vocabulary, prior, gan)
 
     def _learn_templates(
         self, vocabulary: Vocabulary, texts: Sequence[Sequence[str]], split: Split
@@ -103,19 +103,17 @@ class Stages:
         train_prior(self._run, prior, self._recipe.prior, sentences, split)
         return prior, find_templates(self._run, prior, sentences, 2 * self._recipe.prior.batch)
 
-    def _learn_to_write(
-        self, prior: Prior, templates: list[Template], examples: Examples, hints: int
-    ) -> Contest:
+    def _learn_to_write(self, prior: Prior, templates: list[Template], examples: Examples, hints: int) -> GAN:
         run, recipe, vocabulary = self._run, self._recipe, examples.vocabulary
         generator = Generator(recipe.architecture, len(vocabulary), hints, recipe.dropout)
         discriminator = Discriminator(recipe.architecture, len(vocabulary), recipe.dropout)
         self._started(generator, "generator", vocabulary).start_from(prior)
         self._started(discriminator, "discriminator", vocabulary)
-        contest = Contest(run, recipe, generator, discriminator, TemplatePool(templates, prior.longest))
+        gan = GAN(run, recipe, generator, discriminator, TemplatePool(templates, prior.longest))
         train_likelihood(run, generator, recipe.generator, examples)
-        train_discriminator(contest, examples)
-        train_adversarially(contest, examples)
-        return contest
+        train_discriminator(gan, examples)
+        train_adversarially(gan, examples)
+        return gan
 
     def _started(self, network: Network, name: str, vocabulary: Vocabulary) -> Network:
         if self._start:
@@ -123,5 +121,5 @@ class Stages:
         return network.to(self._run.device)
 
 
-def _networks(vocabulary: Vocabulary, prior: Prior, contest: Contest) -> Networks:
-    return Networks(vocabulary, prior.cpu(), contest.generator.cpu(), contest.discriminator.cpu())
+def _networks(vocabulary: Vocabulary, prior: Prior, gan: GAN) -> Networks:
+    return Networks(vocabulary, prior.cpu(), gan.generator.cpu(), gan.discriminator.cpu())

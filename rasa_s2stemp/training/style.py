@@ -33,9 +33,9 @@ from rasa_s2stemp.training.devices import pick_device, threads_for
 from rasa_s2stemp.training.fine_tuning import fine_tuning_recipe
 from rasa_s2stemp.training.fingerprint import digest, fingerprint
 from rasa_s2stemp.training.presets import RECIPES, Recipe
+from rasa_s2stemp.training.process_group import ProcessGroup
 from rasa_s2stemp.training.run import Run
 from rasa_s2stemp.training.stages import Stages
-from rasa_s2stemp.training.team import Team
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +67,7 @@ class Trained:
 
 def train_and_save(config: StyleConfig, data: TrainingData, model: Path, scratch: Path) -> Path:
     """Train a style into a model folder, keeping checkpoints under ``scratch`` until it is there."""
-    leads, checkpoints = Team.current().leads, scratch / (CHECKPOINTS + folder_name(config.name))
+    leads, checkpoints = ProcessGroup.current().leads, scratch / (CHECKPOINTS + folder_name(config.name))
     if leads:
         style_folder(model, config.name)  # fail now, not after training
     style = train_style(config, data, checkpoints=checkpoints)
@@ -84,8 +84,8 @@ def train_style(
 
     Given a folder for ``checkpoints``, it resumes from those of the same data and settings.
     """
-    recipe, team = recipe or RECIPES[config.preset], Team.current()
-    device = pick_device(config.device, shared=team.size > 1)
+    recipe, group = recipe or RECIPES[config.preset], ProcessGroup.current()
+    device = pick_device(config.device, shared=group.size > 1)
     inputs, start = fingerprint(config, data, recipe), None
     resumable = inputs  # with all else that checkpoints depend on
     if config.init_from:
@@ -93,19 +93,19 @@ def train_style(
             earlier, start, resumable = read_manifest(folder), Networks.load(folder), digest(inputs, folder)
         recipe = fine_tuning_recipe(recipe, config, data.language, earlier)
         logger.info("Style %r: fine-tuning the trained style %r.", config.name, earlier.name)
-    team.require_same((resumable, device.type))
+    group.require_same((resumable, device.type))
     if device.type == "cuda":
-        memory = team.agree(torch.cuda.get_device_properties(device).total_memory)
+        memory = group.agree(torch.cuda.get_device_properties(device).total_memory)
         examples = (config.preset == "paper" and len(data.pairs)) or len(data.sentences)
-        recipe = fill_cards(recipe, len(data.sentences), examples, memory, team.size)
+        recipe = fill_cards(recipe, len(data.sentences), examples, memory, group.size)
 
     kept = checkpoints and checkpoints / digest((resumable, device.type, recipe))
     budget = 60 * (config.max_minutes or math.inf)
-    run = Run(config.name, device, Random(config.seed), team, Checkpoints(kept, team), budget)
+    run = Run(config.name, device, Random(config.seed), group, Checkpoints(kept, group), budget)
     logger.info(
         "Style %r: training on %d sentences and %d pairs, on the %s%s.",
         *(config.name, len(data.sentences), len(data.pairs), device.type.upper()),
-        f" in {team.size} processes" if team.size > 1 else "",
+        f" in {group.size} processes" if group.size > 1 else "",
     )
     try:
         cards = [device] if device.type == "cuda" else []

@@ -16,9 +16,9 @@ from rasa_s2stemp.text.checks import can_say
 from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, bare_words, fold
 from rasa_s2stemp.text.vocabulary import END, PAD
 from rasa_s2stemp.text.words import is_fact
-from rasa_s2stemp.training.discriminator import Contest
+from rasa_s2stemp.training.discriminator import GAN
 from rasa_s2stemp.training.examples import Example, Examples
-from rasa_s2stemp.training.rewording import Core, Flourish, Form
+from rasa_s2stemp.training.rewording import Core, Flourish, Syntax
 from rasa_s2stemp.training.sampling import sample
 
 _FEWEST_KEPT, _SORTED_FOR_EACH_KEPT, _MOODY = 3, 3, 0.3
@@ -27,7 +27,7 @@ _PORTABLE, _WEAR = 0.9, 0.001
 Words = tuple[str, ...]
 
 
-class Draft(NamedTuple):
+class NewWording(NamedTuple):
     move: Move
     tokens: Words
     template: Template
@@ -35,61 +35,61 @@ class Draft(NamedTuple):
     mood: Mood  # of the corpus sentence that has just these words, if one does
 
 
-def write_drafts(
-    contest: Contest, examples: Examples, flourishes: Sequence[Flourish], plain: Sequence[Core]
-) -> list[Draft]:
+def write_wordings(
+    gan: GAN, examples: Examples, flourishes: Sequence[Flourish], plain: Sequence[Core]
+) -> list[NewWording]:
     """Those that pass the discriminator, keep a plain wording whole, and add only what the corpus might."""
-    run, drafts = contest.run, []
-    given = {fold(each.around(Core((BLANK,), each.form)).reply): each for each in flourishes}
-    usual = {three for added, each in given.items() for three in _runs(added, each.form)}
+    run, written = gan.run, []
+    given = {fold(each.around(Core((BLANK,), each.syntax)).reply): each for each in flourishes}
+    usual = {three for added, each in given.items() for three in _runs(added, each.syntax)}
     moves = list(dict.fromkeys(core.move for core in plain if core.move and flourishes))
     with run.progress("writing", len(moves)) as bar:
         for move in moves:
             cores, asked, found = [core for core in plain if core.move is move], [], {}
-            for flourish in run.random.choices(flourishes, k=contest.recipe.samples):
-                if fitting := [core for core in cores if core.form == flourish.form]:
-                    asked.append((flourish.form, flourish.around(run.random.choice(fitting))))
-            asked = [(form, example) for form, example in asked if len(example.reply) <= MAX_REPLY_TOKENS]
-            written = _sample(contest, examples, [example for _, example in asked]) if asked else []
-            for (form, example), tokens in zip(asked, written, strict=True):
-                if (added := _added(tokens, example.message)) and usual.issuperset(_runs(added, form)):
+            for flourish in run.random.choices(flourishes, k=gan.recipe.samples):
+                if fitting := [core for core in cores if core.syntax == flourish.syntax]:
+                    asked.append((flourish.syntax, flourish.around(run.random.choice(fitting))))
+            asked = [(syntax, example) for syntax, example in asked if len(example.reply) <= MAX_REPLY_TOKENS]
+            sampled = _sample(gan, examples, [example for _, example in asked]) if asked else []
+            for (syntax, example), tokens in zip(asked, sampled, strict=True):
+                if (added := _added(tokens, example.message)) and usual.issuperset(_runs(added, syntax)):
                     template = example.template if examples.architecture.templates else ((0, len(tokens)),)
                     mood = given[added].sentence.mood if added in given else Mood.ANY
-                    found[added] = Draft(move, tokens, template, added, mood)
-            drafts += list(found.values())[: _SORTED_FOR_EACH_KEPT * _wanted(move)]
+                    found[added] = NewWording(move, tokens, template, added, mood)
+            written += list(found.values())[: _SORTED_FOR_EACH_KEPT * _wanted(move)]
             bar.update()
-    return drafts
+    return written
 
 
-def keep_wordings(drafts: Sequence[Draft], sorter: Sorter, check: str, language: str) -> list[Wording]:
+def keep_wordings(written: Sequence[NewWording], sorter: Sorter, check: str, language: str) -> list[Wording]:
     """Those that the sorter gives their own move back, and whose flourish it finds portable."""
-    drafts = [
-        each for each in drafts if can_say(each.tokens, check, language) and not _has_fact(each, language)
+    written = [
+        each for each in written if can_say(each.tokens, check, language) and not _has_fact(each, language)
     ]
-    by_flourish: defaultdict[Words, list[tuple[Draft, Sorting]]] = defaultdict(list)
-    for draft, sorting in zip(drafts, sorter.sort([each.tokens for each in drafts]), strict=True):
-        by_flourish[draft.added].append((draft, sorting))
+    by_flourish: defaultdict[Words, list[tuple[NewWording, Sorting]]] = defaultdict(list)
+    for new, sorting in zip(written, sorter.sort([each.tokens for each in written]), strict=True):
+        by_flourish[new.added].append((new, sorting))
     passed, portable = [], {}
     for added, uses in by_flourish.items():
         portable[added], mood = fmean(sorting.portable for _, sorting in uses), _mood(uses)
-        for draft, sorting in uses:
-            moods = {mood, draft.mood, MOODS.get(draft.move.style, Mood.ANY)} - {Mood.ANY}
-            sound = sorting.move is draft.move and min(sorting.portable, portable[added]) >= _PORTABLE
+        for new, sorting in uses:
+            moods = {mood, new.mood, MOODS.get(new.move.style, Mood.ANY)} - {Mood.ANY}
+            sound = sorting.move is new.move and min(sorting.portable, portable[added]) >= _PORTABLE
             if sound and len(moods) < 2:
-                passed.append((draft, moods.pop() if moods and check not in MOODS else Mood.ANY))
+                passed.append((new, moods.pop() if moods and check not in MOODS else Mood.ANY))
     kept, used = [], Counter[object]()
 
-    def rank(draft: Draft, mood: Mood) -> tuple[float, ...]:
+    def rank(new: NewWording, mood: Mood) -> tuple[float, ...]:
         """One that suits any news comes first, and then the surest flourish that isn't worn out."""
-        return used[draft.move], mood is not Mood.ANY, _WEAR * used[draft.added] - portable[draft.added]
+        return used[new.move], mood is not Mood.ANY, _WEAR * used[new.added] - portable[new.added]
 
     while passed:
-        draft, mood = min(passed, key=lambda pair: rank(*pair))
-        used.update([draft.move, draft.added])
+        new, mood = min(passed, key=lambda pair: rank(*pair))
+        used.update([new.move, new.added])
         passed = [
-            pair for pair in passed if pair[0] is not draft and used[pair[0].move] < _wanted(pair[0].move)
+            pair for pair in passed if pair[0] is not new and used[pair[0].move] < _wanted(pair[0].move)
         ]
-        kept.append(wording_of(draft.move, draft.tokens, draft.template, Origin.GENERATOR, mood, language))
+        kept.append(wording_of(new.move, new.tokens, new.template, Origin.GENERATOR, mood, language))
     return kept
 
 
@@ -98,17 +98,17 @@ def _wanted(move: Move) -> int:
     return max(_FEWEST_KEPT, len(move.wordings))
 
 
-def _mood(uses: Sequence[tuple[Draft, Sorting]]) -> Mood:
+def _mood(uses: Sequence[tuple[NewWording, Sorting]]) -> Mood:
     """A flourish's. Even a minority of its uses can show that it has one."""
     moods = [sorting.mood for _, sorting in uses if sorting.mood is not Mood.ANY]
     return mode(moods) if len(moods) >= _MOODY * len(uses) else Mood.ANY
 
 
 @torch.no_grad()
-def _sample(contest: Contest, examples: Examples, asked: Sequence[Example]) -> list[Words]:
+def _sample(gan: GAN, examples: Examples, asked: Sequence[Example]) -> list[Words]:
     """A sentence for each example, or nothing where the discriminator refuses it."""
-    batch, generator, judge = examples.collate(asked), contest.generator.eval(), contest.discriminator.eval()
-    written = sample(generator, generator.encode(batch.messages), batch.plan, contest.recipe.top_words)[0]
+    batch, generator, judge = examples.collate(asked), gan.generator.eval(), gan.discriminator.eval()
+    written = sample(generator, generator.encode(batch.messages), batch.plan, gan.recipe.top_words)[0]
     written[judge(judge.read(batch.messages.words), written) <= 0] = PAD
     return [
         tuple(
@@ -127,11 +127,11 @@ def _added(tokens: Sequence[str], core: Sequence[str]) -> Words:
     return ()
 
 
-def _runs(added: Words, form: Form) -> set[tuple[object, ...]]:
+def _runs(added: Words, syntax: Syntax) -> set[tuple[object, ...]]:
     """Every three words in a row. A few hundred sentences teach the networks too little to go beyond them."""
     padded = ("", "", *added, "", "")
-    return {(form, *padded[start : start + 3]) for start in range(len(added) + 2)}
+    return {(syntax, *padded[start : start + 3]) for start in range(len(added) + 2)}
 
 
-def _has_fact(draft: Draft, language: str) -> bool:
-    return any(is_fact(token, language, place == 0) for place, token in enumerate(draft.tokens))
+def _has_fact(new: NewWording, language: str) -> bool:
+    return any(is_fact(token, language, place == 0) for place, token in enumerate(new.tokens))

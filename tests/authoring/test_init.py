@@ -7,7 +7,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from rasa_s2stemp.authoring.changes import apply
-from rasa_s2stemp.authoring.init import Plan
+from rasa_s2stemp.authoring.init import Setup
 from rasa_s2stemp.errors import DataError, EncoderError
 
 pytestmark = pytest.mark.usefixtures("bot")
@@ -223,7 +223,7 @@ def test_a_project_that_cannot_be_edited_is_left_as_it_was(s2stemp, snapshot, na
 
 
 def test_a_full_disk_changes_no_file(snapshot, monkeypatch):
-    plan, before, write = Plan(example=True), snapshot(), Path.write_bytes
+    plan, before, write = Setup(example=True), snapshot(), Path.write_bytes
 
     def fail_on_the_domain(path, data):
         write(path, data[:10] if "domain" in path.name else data)
@@ -237,7 +237,7 @@ def test_a_full_disk_changes_no_file(snapshot, monkeypatch):
 
 
 def test_an_edit_made_while_it_asks_is_not_lost(snapshot, edit):
-    plan = Plan(example=True)
+    plan = Setup(example=True)
     edit("domain.yml", "Which size?", "What size?")
     before = snapshot()
     with pytest.raises(DataError, match="edited meanwhile"):
@@ -246,7 +246,7 @@ def test_an_edit_made_while_it_asks_is_not_lost(snapshot, edit):
 
 
 def test_no_file_is_replaced_before_its_new_text_is_on_disk(monkeypatch, snapshot):
-    plan, before, seen = Plan(example=True), Path("config.yml").read_bytes(), []
+    plan, before, seen = Setup(example=True), Path("config.yml").read_bytes(), []
     monkeypatch.setattr("os.fsync", lambda _: seen.append(Path("config.yml").read_bytes()))
     apply(plan.changes.values())
     assert seen == [before] * len(plan.changes) and Path("config.yml").read_bytes() != before

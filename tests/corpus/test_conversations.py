@@ -25,8 +25,8 @@ def assert_read(conversations):
     for conversation in conversations:
         user, bot, _, slot, asking, session = conversation.events
         assert (user.kind, user.time, user.text, user.result) == ("user", 1.5, "It’s José’s café", {})
-        assert (bot.name, bot.result, bot.in_form) == ("utter_ok", RESULT, False)
-        assert (slot.name, slot.text) == ("size", "large")
+        assert (bot.response, bot.result, bot.in_form) == ("utter_ok", RESULT, False)
+        assert (slot.name, slot.value) == ("size", "large")
         assert (asking.text, asking.in_form, asking.buttons) == ("", True, True)
         assert (session.in_form, session.time) == (False, 0)
 
@@ -53,6 +53,12 @@ def test_trackers_and_a_brokers_events_read_alike(tmp_path, text, encoding):
     (tmp_path / "rasa_event.log").write_text(text, encoding=encoding)
     assert holds_conversations(text)
     assert_read(read_conversations(tmp_path / "rasa_event.log"))
+
+
+def test_half_a_surrogate_pair_in_a_key_loses_no_message(tmp_path):
+    events = [3, {"event": "user", "text": "Hello", "metadata": {"\ud800": 1}}]
+    (tmp_path / "a.json").write_text(json.dumps({"events": events}))
+    assert [event.text for event in read_conversations(tmp_path / "a.json")[0].events] == ["Hello"]
 
 
 def test_a_sentence_about_events_is_no_conversation():

@@ -2,8 +2,9 @@ import time
 
 import pytest
 
+from rasa_s2stemp.corpus.events import Event
 from rasa_s2stemp.nlg import turn
-from rasa_s2stemp.nlg.protocol import Event, Tracker
+from rasa_s2stemp.nlg.protocol import Tracker
 
 SAID = turn.Said("Why?", "question")
 

@@ -213,7 +213,7 @@ def test_exported_cases_are_what_the_gate_reads(open_review, tmp_path, monkeypat
     (tmp_path / "cases.tsv").write_text(client.send("/export")[1]["cases"], "utf-8-sig")  # as the page does
     assert main(["evaluate", "--model", "builtin", "--cases", "cases.tsv"]) == 1
     reports = (json.loads(file.read_bytes()) for file in tmp_path.glob("results/*.json"))
-    again = [each for report in reports for each in report["findings"] if "sent again" in each["text"]]
+    again = [each for report in reports for each in report["criteria"] if "sent again" in each["text"]]
     assert len(again) == len(shown) >= len(awkward)
 
 

@@ -12,7 +12,7 @@ from rasa_s2stemp.models.discriminator import Discriminator
 from rasa_s2stemp.models.templates import TemplatePool
 from rasa_s2stemp.training import loop
 from rasa_s2stemp.training.data import load_data
-from rasa_s2stemp.training.discriminator import Contest
+from rasa_s2stemp.training.discriminator import GAN
 from rasa_s2stemp.training.optimiser import Optimiser
 from rasa_s2stemp.training.presets import RECIPES, Schedule
 from rasa_s2stemp.training.run import Run
@@ -63,8 +63,8 @@ def watched(stop_after=None):
         yield updates
 
 
-def untrained_contest(form, device):
+def untrained_gan(form, device):
     generator = networks.generator(form).to(device)
     discriminator = Discriminator(generator.architecture, networks.WORDS).to(device)
     run, recipe = Run("toy", torch.device(device), Random(0)), replace(RECIPE, extended=form == "default")
-    return Contest(run, recipe, generator, discriminator, TemplatePool([((1, 2), (0, 1))], 3))
+    return GAN(run, recipe, generator, discriminator, TemplatePool([((1, 2), (0, 1))], 3))

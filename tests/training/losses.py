@@ -18,25 +18,25 @@ STAGES = ("prior", "wide prior", "generator", "discriminator", "adversarial")
 
 def loss_of(stage, form, device, segments=2):
     """The network that the stage trains, and a function that computes its loss on one batch."""
-    contest = brief.untrained_contest(form, device)
-    device = contest.run.device
+    gan = brief.untrained_gan(form, device)
+    device = gan.run.device
     replies, templates = [[4, 5] * segments, [7, 6]], [((1, 1), (0, 1)) * segments, ((2, 2),)]
     if stage.endswith("prior"):
         prior = Prior(networks.architecture(form), networks.WORDS).to(device)
         prior.wide = stage == "wide prior"
         sentences = Sentences(replies, [[True] * len(reply) for reply in replies])
-        return prior, partial(token_loss, contest.run, prior, sentences, [0, 1])
+        return prior, partial(token_loss, gan.run, prior, sentences, [0, 1])
     messages = Messages(*(part.to(device) for part in networks.messages([4, networks.WORDS, 5], [6])))
     batch = Batch(messages, pad(replies, device), Plan.of(templates, device))
 
     def likelihood():
-        with contest.run.halved():
-            return word_loss(contest.generator.train(), [batch])
+        with gan.run.halved():
+            return word_loss(gan.generator.train(), [batch])
 
     return {
-        "generator": (contest.generator, likelihood),
-        "discriminator": (contest.discriminator, partial(contest.shared_discriminator_loss, batch)),
-        "adversarial": (contest.generator, partial(Tuner(contest).policy_loss, batch)),
+        "generator": (gan.generator, likelihood),
+        "discriminator": (gan.discriminator, partial(gan.shared_discriminator_loss, batch)),
+        "adversarial": (gan.generator, partial(Tuner(gan).policy_loss, batch)),
     }[stage]
 
 

@@ -19,10 +19,10 @@ from rasa_s2stemp.training.data import TrainingData, load_data
 from rasa_s2stemp.training.devices import has_bfloat16
 from rasa_s2stemp.training.optimiser import Optimiser
 from rasa_s2stemp.training.presets import RECIPES, Schedule
+from rasa_s2stemp.training.process_group import ProcessGroup
 from rasa_s2stemp.training.run import Run
 from rasa_s2stemp.training.stages import Stages
 from rasa_s2stemp.training.style import train_style
-from rasa_s2stemp.training.team import Team
 from tests import toy
 from tests.models.networks import FORMS
 from tests.training import brief, losses
@@ -89,7 +89,7 @@ def test_each_stage_computes_in_bfloat16(stage):
 def test_a_step_waits_for_the_gpu_no_more_often_on_longer_sentences(stage):
     def waits(segments):
         network, loss = losses.loss_of(stage, "default", "cuda", segments)
-        optimiser = Optimiser(network, 1e-3, Team())
+        optimiser = Optimiser(network, 1e-3, ProcessGroup())
         optimiser.step(loss)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")

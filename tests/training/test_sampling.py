@@ -68,11 +68,11 @@ def test_draws_follow_the_weights():
 @pytest.mark.parametrize("form", networks.FORMS)
 def test_batched_rollouts_are_one_rollout_at_a_time(form):
     """With one word to draw from, both forms must sample the same replies."""
-    contest = brief.untrained_contest(form, "cpu")
-    contest = replace(contest, recipe=replace(contest.recipe, top_words=1))
+    gan = brief.untrained_gan(form, "cpu")
+    gan = replace(gan, recipe=replace(gan.recipe, top_words=1))
     with torch.no_grad():
         (replies, rewards), (plain_replies, plain_rewards) = (
-            tuner(contest).explore(messages(*MESSAGES), Plan.of(TEMPLATES)) for tuner in (Tuner, PlainTuner)
+            tuner(gan).explore(messages(*MESSAGES), Plan.of(TEMPLATES)) for tuner in (Tuner, PlainTuner)
         )
     assert torch.equal(replies, plain_replies)
     torch.testing.assert_close(rewards, plain_rewards)
@@ -93,9 +93,9 @@ def test_a_rollout_goes_on_from_the_state_that_its_prefix_gives():
 @pytest.mark.parametrize("form", networks.FORMS)
 def test_reinforce_follows_the_gradient_of_the_expected_reward(form, monkeypatch):
     """Against the sum over every reply, with and without a baseline."""
-    contest, template, rows = brief.untrained_contest(form, "cpu"), ((1, 2),), 8000
-    generator, discriminator = contest.generator, contest.discriminator
-    contest = replace(contest, pool=SimpleNamespace(sample=lambda _: template))
+    gan, template, rows = brief.untrained_gan(form, "cpu"), ((1, 2),), 8000
+    generator, discriminator = gan.generator, gan.discriminator
+    gan = replace(gan, pool=SimpleNamespace(sample=lambda _: template))
     monkeypatch.setattr("rasa_s2stemp.training.adversarial.shared_word_loss", lambda *_: 0)
     generator.output.bias.data[: END + 1] = -30  # sampling leaves these out
     every = pad(list(product(range(END + 1, WORDS), repeat=2)))
@@ -115,5 +115,5 @@ def test_reinforce_follows_the_gradient_of_the_expected_reward(form, monkeypatch
 
     exact = losses.gradient(generator, expected_loss)
     generator.zero_grad()
-    estimate = losses.gradient(generator, lambda: Tuner(contest).policy_loss(batch(every[[0] * rows])))
+    estimate = losses.gradient(generator, lambda: Tuner(gan).policy_loss(batch(every[[0] * rows])))
     assert torch.cosine_similarity(estimate, exact, dim=0) > 0.98

@@ -15,7 +15,7 @@ from rasa_s2stemp.models.templates import TemplatePool
 from rasa_s2stemp.text.vocabulary import Vocabulary
 from rasa_s2stemp.training.adversarial import train_adversarially
 from rasa_s2stemp.training.data import load_data, split_data
-from rasa_s2stemp.training.discriminator import Contest, train_discriminator
+from rasa_s2stemp.training.discriminator import GAN, train_discriminator
 from rasa_s2stemp.training.examples import Examples
 from rasa_s2stemp.training.exchanges import Exchanges
 from rasa_s2stemp.training.likelihood import train_likelihood, word_loss
@@ -48,7 +48,7 @@ def task(tmp_path_factory):
     return run, prior, examples, exchanges
 
 
-def new_contest(task, steps, recipe=RECIPE):
+def new_gan(task, steps, recipe=RECIPE):
     """A generator with that many steps of pre-training, and an untrained discriminator."""
     _, prior, examples, exchanges = task
     run, words = new_run(), len(examples.vocabulary)
@@ -56,7 +56,7 @@ def new_contest(task, steps, recipe=RECIPE):
     generator.start_from(prior)
     train_likelihood(run, generator, Schedule(16, 1e-2, 99, steps), examples)
     pool = TemplatePool(exchanges.templates, 4)
-    return Contest(run, recipe, generator, Discriminator(recipe.architecture, words), pool)
+    return GAN(run, recipe, generator, Discriminator(recipe.architecture, words), pool)
 
 
 def test_the_prior_learns_the_toys_few_patterns(task):
@@ -77,7 +77,7 @@ def test_templates_found_in_sorted_batches_are_each_sentences_own(task):
 
 def test_the_generator_learns_to_use_the_message_and_leaves_frozen_what_is_frozen(task):
     _, prior, examples, _ = task
-    generator = new_contest(task, steps=150).generator
+    generator = new_gan(task, steps=150).generator
     [batch] = examples.held_out
     shuffled = batch._replace(
         replies=batch.replies.roll(1, 0), plan=batch.plan.rows(torch.arange(19).roll(1))
@@ -90,13 +90,11 @@ def test_the_generator_learns_to_use_the_message_and_leaves_frozen_what_is_froze
 
 
 def test_the_discriminator_learns_to_refuse_a_poor_generator(task):
-    contest = new_contest(task, steps=5, recipe=replace(RECIPE, discriminator=Schedule(16, 1e-2, 10)))
-    train_discriminator(contest, task[2])
+    gan = new_gan(task, steps=5, recipe=replace(RECIPE, discriminator=Schedule(16, 1e-2, 10)))
+    train_discriminator(gan, task[2])
     [batch] = task[2].held_out
-    message = contest.discriminator.read(batch.messages.words)
-    true, generated = (
-        contest.discriminator(message, r) for r in (batch.replies, contest.negatives(batch)[0])
-    )
+    message = gan.discriminator.read(batch.messages.words)
+    true, generated = (gan.discriminator(message, r) for r in (batch.replies, gan.negatives(batch)[0]))
     assert (true > generated).float().mean() > 0.9
 
 
@@ -111,16 +109,14 @@ def test_adversarial_tuning_raises_the_reward(task, extended):
             return 0 * super().forward(message, replies) + 8 * (replies == favourite).any(1) - 4
 
     recipe = replace(RECIPE, adversarial=Schedule(32, 1e-2, 4), extended=extended)
-    contest = new_contest(task, steps=30, recipe=recipe)
-    train_adversarially(
-        replace(contest, discriminator=Fancier(recipe.architecture, len(vocabulary))), task[2]
-    )
-    (_, first), *_, (_, last) = contest.run.curves["adversarial"]
+    gan = new_gan(task, steps=30, recipe=recipe)
+    train_adversarially(replace(gan, discriminator=Fancier(recipe.architecture, len(vocabulary))), task[2])
+    (_, first), *_, (_, last) = gan.run.curves["adversarial"]
     assert last > first + 0.2
 
 
 def test_adversarial_tuning_that_does_harm_is_undone(task):
-    contest = new_contest(task, steps=60, recipe=replace(RECIPE, adversarial=Schedule(16, 1.0, 1, 4)))
-    before = {key: value.clone() for key, value in contest.generator.state_dict().items()}
-    train_adversarially(contest, task[2])
-    assert all(torch.equal(before[key], value) for key, value in contest.generator.state_dict().items())
+    gan = new_gan(task, steps=60, recipe=replace(RECIPE, adversarial=Schedule(16, 1.0, 1, 4)))
+    before = {key: value.clone() for key, value in gan.generator.state_dict().items()}
+    train_adversarially(gan, task[2])
+    assert all(torch.equal(before[key], value) for key, value in gan.generator.state_dict().items())

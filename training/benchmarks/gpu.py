@@ -48,8 +48,8 @@ def main() -> int:
         f"{speed.share_of_peak:.0%} of the peak"
     )
     adversarial.run(device)
-    contest, batch = adversarial.contest_and_batch(device, grown.adversarial.batch)
-    seconds = [adversarial.seconds_a_step(Tuner(contest), batch) for _ in range(2)][1]
+    gan, batch = adversarial.gan_and_batch(device, grown.adversarial.batch)
+    seconds = [adversarial.seconds_a_step(Tuner(gan), batch) for _ in range(2)][1]
     print(f"  in batches of {grown.adversarial.batch}: {seconds:.3f} s", flush=True)
 
     logging.basicConfig(format="%(message)s")

@@ -57,7 +57,7 @@ class PlainTuner(Tuner):
     """One rollout at a time, each encoding the message and reading its prefix afresh."""
 
     def explore(self, messages: Messages, plan: Plan) -> tuple[Tensor, Tensor]:
-        generator, rollouts = self.contest.generator, self.contest.recipe.rollouts
+        generator, rollouts = self.gan.generator, self.gan.recipe.rollouts
         sizes = generator.architecture
         last = generator.word_count + MAX_MESSAGE_TOKENS * sizes.copying
         choices = generator.choices(END + sizes.templates, last)
@@ -75,7 +75,7 @@ class PlainTuner(Tuner):
         return replies, rewards
 
     def complete(self, message: Messages, template: Plan, prefix: Tensor, choices: Choices) -> Tensor:
-        generator, kept = self.contest.generator, len(prefix)
+        generator, kept = self.gan.generator, len(prefix)
         memory = generator.encode(message)
         state, words = generator.begin(memory, 1), functional.pad(prefix, (1, 0), value=START)
         if kept:
@@ -84,10 +84,10 @@ class PlainTuner(Tuner):
             )
         for step in range(kept, template.states.shape[1]):
             probs, state = generator.step(memory, state, words[-1:], template.at(step), choices)
-            likeliest, picks = probs[0].topk(min(self.contest.recipe.top_words, probs.shape[1]))
+            likeliest, picks = probs[0].topk(min(self.gan.recipe.top_words, probs.shape[1]))
             words = torch.cat([words, choices.ids[picks[torch.multinomial(likeliest, 1)]]])
         return words[1:]
 
     def _score(self, message: Messages, reply: Tensor) -> Tensor:
-        discriminator = self.contest.discriminator
+        discriminator = self.gan.discriminator
         return discriminator(discriminator.read(message.words), reply[None]).sigmoid()[0]

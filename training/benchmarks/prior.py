@@ -25,8 +25,8 @@ from rasa_s2stemp.training.devices import has_bfloat16, pick_device
 from rasa_s2stemp.training.optimiser import Optimiser
 from rasa_s2stemp.training.presets import RECIPES
 from rasa_s2stemp.training.prior import Sentences
+from rasa_s2stemp.training.process_group import ProcessGroup
 from rasa_s2stemp.training.run import chunks
-from rasa_s2stemp.training.team import Team
 from training.benchmarks import plain, timing
 
 RECIPE = RECIPES["paper"]
@@ -60,7 +60,7 @@ def read_batches(corpus: Path, size: int) -> list[Batch]:
 def new_prior(device: torch.device) -> tuple[Prior, Optimiser]:
     torch.manual_seed(0)
     prior = Prior(RECIPE.architecture, RECIPE.vocabulary).to(device)
-    return prior, Optimiser(prior, RECIPE.prior.rate, Team())
+    return prior, Optimiser(prior, RECIPE.prior.rate, ProcessGroup())
 
 
 def time_fast(batches: list[Batch], device: torch.device, precision: str) -> Speed:

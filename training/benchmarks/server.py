@@ -45,7 +45,7 @@ AUTHORED = "Booked for noon."
 MESSAGES = [
     f"{wish} with {person} on {day}"
     for wish in ("I need a meeting", "Please book a room for lunch", "I had a great workshop")
-    for person in ("Anna", "my manager", "the design team", "a new client")
+    for person in ("Anna", "my manager", "the design group", "a new client")
     for day in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
 ]
 

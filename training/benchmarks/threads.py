@@ -2,7 +2,7 @@
 
     python -m training.benchmarks.threads
 
-Run it on two cores, and with OMP_WAIT_POLICY=ACTIVE to see what spinning threads cost. Exits with 1 on a miss.
+Run it on two cores. OMP_WAIT_POLICY=ACTIVE shows what spinning threads cost. Exits with 1 on a miss.
 """
 
 import subprocess

@@ -8,7 +8,7 @@ from random import Random
 
 from rasa_s2stemp.models.moves import BLANK, SLOT, builtin_moves
 from rasa_s2stemp.text.tokens import fold, tokenize
-from rasa_s2stemp.training.rewording import Form
+from rasa_s2stemp.training.rewording import Syntax
 from training.builtin.data import FOLDER, read_table
 from training.builtin.states import Words
 
@@ -33,8 +33,8 @@ class Sorted:
         return fold((*self.before, *self.core, *self.after))
 
     @property
-    def form(self) -> Form:
-        return Form(self.embedded or "?" in self.after[-1], self.embedded)
+    def syntax(self) -> Syntax:
+        return Syntax(self.embedded or "?" in self.after[-1], self.embedded)
 
     def filled(self, filler: Words) -> "Sorted":
         start, stop = self.slot
@@ -80,19 +80,19 @@ def load_flourishes(language: str, folder: Path = FOLDER) -> list[Sorted]:
 def variations(sentences: Sequence[Sorted], flourishes: Sequence[Sorted], random: Random) -> Iterator[Sorted]:
     """Cores in other voices, and plain wordings inside every flourish: fitting, not fitting or spoilt."""
     fitting, plain = (
-        _by_form([f for f in flourishes if f.fits]),
-        _by_form([s for s in sentences if s.file == "builtin"]),
+        _by_syntax([f for f in flourishes if f.fits]),
+        _by_syntax([s for s in sentences if s.file == "builtin"]),
     )
     for each in sentences:
         if not each.file.startswith(("builtin", "round")) and random.random() < (
             0.2 if each.move == "-" else 0.8
         ):
-            varied = random.choice(fitting[each.form]).around(each)
+            varied = random.choice(fitting[each.syntax]).around(each)
             blank = each.slot[1] and not each.core[each.slot[1] - 1].endswith("'s") and random.random() < 0.6
             yield varied.filled((BLANK,)) if blank else varied
     for flourish in flourishes:
         cores = [
-            core for core in plain[flourish.form] if flourish.form.asks or flourish.mood in (0, core.mood)
+            core for core in plain[flourish.syntax] if flourish.syntax.asks or flourish.mood in (0, core.mood)
         ]
         for core in random.sample(cores, 2):
             yield replace(flourish.around(core), fits=flourish.fits)
@@ -100,18 +100,19 @@ def variations(sentences: Sequence[Sorted], flourishes: Sequence[Sorted], random
             yield replace(_spoil(flourish, fitting, random).around(random.choice(cores)), fits=False)
 
 
-def _by_form(sentences: Sequence[Sorted]) -> dict[Form, list[Sorted]]:
+def _by_syntax(sentences: Sequence[Sorted]) -> dict[Syntax, list[Sorted]]:
     return {
-        form: [each for each in sentences if each.form == form] for form in {each.form for each in sentences}
+        syntax: [each for each in sentences if each.syntax == syntax]
+        for syntax in {each.syntax for each in sentences}
     }
 
 
-def _spoil(flourish: Sorted, fitting: dict[Form, list[Sorted]], random: Random) -> Sorted:
-    """One of the wrong form, or one with stray words, as a generator might write."""
-    # Chinese has no inversion, so there either form of core may follow an opener.
-    if flourish.form.asks and flourish.words[0].isascii() and random.random() < 0.6:
-        return random.choice([each for each in fitting[Form(True, not flourish.embedded)] if each.before])
-    other = random.choice(fitting[flourish.form])
+def _spoil(flourish: Sorted, fitting: dict[Syntax, list[Sorted]], random: Random) -> Sorted:
+    """One of the wrong syntax, or one with stray words, as a generator might write."""
+    # Chinese has no inversion, so there a core of either syntax may follow an opener.
+    if flourish.syntax.asks and flourish.words[0].isascii() and random.random() < 0.6:
+        return random.choice([each for each in fitting[Syntax(True, not flourish.embedded)] if each.before])
+    other = random.choice(fitting[flourish.syntax])
     side, stop = ("before", ()) if flourish.before else ("after", flourish.after[-1:])
     words, strays = list(flourish.before or flourish.after[:-1]), [*other.before, *other.after] * 2
     at = random.randrange(len(words) + 1)

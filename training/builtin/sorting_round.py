@@ -78,16 +78,18 @@ def sheets(folder: Path, corpora: Sequence[Path], language: str) -> None:
     }
     for flourish in flourishes.values():
         mood = flourish.sentence.mood
-        style = "question" if flourish.form.asks else "sympathy" if mood is Mood.BAD else "positive"
+        style = "question" if flourish.syntax.asks else "sympathy" if mood is Mood.BAD else "positive"
         fitting = [
-            core for core in plain if core.form == flourish.form and core.move and core.move.style == style
+            core
+            for core in plain
+            if core.syntax == flourish.syntax and core.move and core.move.style == style
         ]
         for pasted in random.sample(fitting, min(_PASTES, len(fitting))):
             reply, start = flourish.around(pasted).reply, flourish.core.start
             slot = next((slice(n, n + 1) for n, word in enumerate(reply) if BLANK in word), None)
             inside = slice(start, start + len(pasted.tokens))
             wrong, right = (
-                marked(reply, inside, pasted.form.embedded, span, language) for span in (None, slot)
+                marked(reply, inside, pasted.syntax.embedded, span, language) for span in (None, slot)
             )
             assert pasted.move
             bound = marked(reply, slice(0, len(reply) - 1), False, None, language)

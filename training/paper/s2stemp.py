@@ -19,7 +19,7 @@ from rasa_s2stemp.text.phrases import segment_starts
 from rasa_s2stemp.text.vocabulary import CONTROL_TOKENS
 from rasa_s2stemp.training.adversarial import train_adversarially
 from rasa_s2stemp.training.data import Split, TrainingData
-from rasa_s2stemp.training.discriminator import Contest, train_discriminator
+from rasa_s2stemp.training.discriminator import GAN, train_discriminator
 from rasa_s2stemp.training.examples import Examples
 from rasa_s2stemp.training.exchanges import Exchanges
 from rasa_s2stemp.training.likelihood import train_likelihood
@@ -96,9 +96,9 @@ class S2STemp:
             adversarial=budget.adversarial,
         )
         discriminator = Discriminator(budget.architecture, len(self.task.vocabulary))
-        contest = Contest(run, recipe, generator, discriminator, self._pool())
-        train_discriminator(contest, self.templates.pairs)
-        train_adversarially(contest, self.templates.pairs)
+        gan = GAN(run, recipe, generator, discriminator, self._pool())
+        train_discriminator(gan, self.templates.pairs)
+        train_adversarially(gan, self.templates.pairs)
         return replace(self, generator=generator.eval())
 
     def answers(self, own_durations: bool = False) -> list[str]:

@@ -1,4 +1,4 @@
-"""What each of test_team's processes does. It leaves what it found in a folder named after its rank."""
+"""What each process of a group does. It leaves what it found in a folder named after its rank."""
 
 import json
 import sys
@@ -11,7 +11,7 @@ import torch
 
 from rasa_s2stemp.errors import TrainingError
 from rasa_s2stemp.training.presets import Schedule
-from rasa_s2stemp.training.team import joined
+from rasa_s2stemp.training.process_group import joined
 from tests.styles import reading_each_sentence_once
 from tests.training import brief
 
@@ -37,8 +37,8 @@ def gradients(settings, extended):
 
 
 def main(folder, settings):
-    with joined("cpu") as team, reading_each_sentence_once():
-        own = folder / str(team.rank)
+    with joined("cpu") as group, reading_each_sentence_once():
+        own = folder / str(group.rank)
         own.mkdir()
         found = {extended: gradients(settings, extended) for extended in (False, True)}
         whole = brief.train(settings)
@@ -51,7 +51,7 @@ def main(folder, settings):
             found["resumed"] = brief.weights(brief.train(settings, own / "checkpoints"))
         found["updates"] = len(updates)
         with pytest.raises(TrainingError) as refusal:
-            brief.train(settings | {"seed": team.rank})
+            brief.train(settings | {"seed": group.rank})
         torch.save(found | {"refusal": str(refusal.value)}, own / "found.pt")
 
 

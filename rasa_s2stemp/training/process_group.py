@@ -25,14 +25,14 @@ Loss = Callable[[], Tensor]
 
 
 @dataclass(frozen=True)
-class Team:
+class ProcessGroup:
     """The default is a process on its own, for which every method leaves its argument as it is."""
 
     rank: int = 0
     size: int = 1
 
     @classmethod
-    def current(cls) -> "Team":
+    def current(cls) -> "ProcessGroup":
         if distributed.is_available() and distributed.is_initialized():
             return cls(distributed.get_rank(), distributed.get_world_size())
         return cls()
@@ -114,10 +114,10 @@ class _Objective(nn.Module):
 
 
 @contextmanager
-def joined(device: str) -> Iterator[Team]:
+def joined(device: str) -> Iterator[ProcessGroup]:
     """Join the other processes for the length of the block, if torchrun started this one."""
     if "LOCAL_RANK" not in os.environ or int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield Team()
+        yield ProcessGroup()
         return
     backend = "gloo"
     if pick_device(device, shared=True).type == "cuda":
@@ -128,6 +128,6 @@ def joined(device: str) -> Iterator[Team]:
         if distributed.is_nccl_available():
             backend = "cpu:gloo,cuda:nccl"  # decisions travel between the hosts, so no GPU is waited for
     distributed.init_process_group(backend)
-    yield Team.current()
+    yield ProcessGroup.current()
     # Not after an error: this would wait for the others, which torchrun ends once this process has gone.
     distributed.destroy_process_group()

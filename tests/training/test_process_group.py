@@ -10,7 +10,7 @@ from rasa_s2stemp import Responder
 from rasa_s2stemp.store.manifest import read_manifest
 from rasa_s2stemp.store.style import read_sorted_table
 from tests import toy, voices
-from tests.training import brief, teammate
+from tests.training import brief, member
 from tests.training.commands import torchrun, train_arguments
 
 QUICK = {"check": "sympathy"}  # which has the fewest built-in wordings to read
@@ -18,11 +18,11 @@ QUICK = {"check": "sympathy"}  # which has the fewest built-in wordings to read
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory, pytestconfig):
-    folder = tmp_path_factory.mktemp("team")
+    folder = tmp_path_factory.mktemp("group")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(pytestconfig.rootpath)
         torchrun(
-            "-m", "tests.training.teammate", str(folder), json.dumps(toy.write(folder, "question") | QUICK)
+            "-m", "tests.training.member", str(folder), json.dumps(toy.write(folder, "question") | QUICK)
         )
     return folder
 
@@ -34,7 +34,7 @@ def found(folder):
 
 @pytest.mark.parametrize("extended", [False, True], ids=["paper", "extended"])
 def test_every_stage_has_the_gradients_of_one_process(found, settings, extended):
-    alone = teammate.gradients(settings | QUICK, extended)
+    alone = member.gradients(settings | QUICK, extended)
     assert len(alone) == 3 * 5
     for process in found:
         torch.testing.assert_close(process[extended], alone, rtol=1e-3, atol=1e-5)
