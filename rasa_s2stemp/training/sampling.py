@@ -18,8 +18,10 @@ def sample(generator: Generator, memory: Memory, plan: Plan, top_words: int, rol
     """
     count, steps = plan.states.shape
     device, architecture = plan.states.device, generator.architecture
+    first = END + 1 if architecture.templates else END
     last = generator.word_count + MAX_MESSAGE_TOKENS * architecture.copying
-    choices = generator.choices(END + 1 if architecture.templates else END, last)
+    # A GPU's fast matrix products need a multiple of 8. The choices that this adds are impossible.
+    choices = generator.choices(first, last + (first - last) % 8 * plan.states.is_cuda)
     replies = torch.arange(count, device=device)
     owners, state = replies, generator.begin(memory, count)
     words = torch.full((count, 1), START, device=device)

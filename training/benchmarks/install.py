@@ -18,8 +18,9 @@ from training.benchmarks.server import ask, make_domain, make_request, server
 
 ROOT = Path(__file__).parents[2]
 MAX_MEGABYTES = 300
-# For serving an English export. docs/server.md has the same list.
-UNNEEDED = "hf-xet huggingface-hub jieba joblib nltk rapidfuzz regex setuptools pip".split()
+# For serving an English export. docs/server.md has the same.
+UNNEEDED = "fsspec hf-xet huggingface-hub jieba joblib nltk pyyaml rapidfuzz regex setuptools pip".split()
+C_LIBRARY = "libonnxruntime.so*"  # The Python module has its own copy.
 
 
 def megabytes(folder: Path) -> float:
@@ -42,6 +43,8 @@ def main() -> int:
         )
         whole = megabytes(environment)
         subprocess.run([python, "-m", "pip", "uninstall", "--quiet", "--yes", *UNNEEDED], check=True)
+        for file in environment.rglob(C_LIBRARY):
+            file.unlink()
         sizes = [megabytes(environment), megabytes(exported)]
         domain.write_text(json.dumps(make_domain("question")))
         os.environ |= {"HF_HUB_OFFLINE": "1", "HF_HOME": str(Path(temporary, "empty"))}
