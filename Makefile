@@ -39,5 +39,5 @@ $(BIN)/python: | $(UV)
 
 .venv/.installed: pyproject.toml constraints.txt | $(UV) $(BIN)/python
 	@echo "Installing Rasa, torch and the rest into .venv."
-	$(UV) pip install --quiet --python $(BIN)/python --constraint constraints.txt --editable '.[rasa,demo,dev]'
+	$(UV) pip install --quiet --python $(BIN)/python --constraint constraints.txt --editable '.[rasa,remote,demo,dev]'
 	@touch $@
