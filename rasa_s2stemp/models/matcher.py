@@ -7,7 +7,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 MATCHER = "matcher.safetensors"
-MEANING_SIZE = 384
+MEANING_SIZE, OFFER_SIZE = 384, 400
 
 
 class Matcher:

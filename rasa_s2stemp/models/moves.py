@@ -58,6 +58,9 @@ class Wording:
     mood: Mood = Mood.ANY
     segments: tuple[Segment, ...] = ()
 
+    def suits(self, kind: str) -> bool:
+        return self.mood in (Mood.ANY, kind)
+
 
 @dataclass(frozen=True)
 class Move:

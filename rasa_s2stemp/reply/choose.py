@@ -10,7 +10,6 @@ from rasa_s2stemp.models.matcher import MEANING_SIZE, load_matcher
 from rasa_s2stemp.models.moves import Slot, Wording, builtin_moves
 from rasa_s2stemp.models.reader import Reader
 from rasa_s2stemp.models.reading import Reading
-from rasa_s2stemp.reply.word import in_turn
 from rasa_s2stemp.store.table import Sentence, Vectors
 
 
@@ -106,7 +105,7 @@ class Repertoire:
     def choices(self, message: str, reading: Reading) -> Iterator[Choice]:
         for number in sorted(self._wordings, key=lambda number: -reading.sensible[number])[:_MOVES]:
             chances = float(reading.sensible[number]), float(reading.specific[number])
-            yield Choice(*chances, in_turn(self._wordings[number], message), number)
+            yield Choice(*chances, self._wordings[number], number)
         yield from self._own.choices(message, reading) if self._own else ()
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rasa_s2stemp.models.moves import SLOT, Mood, Origin, Wording
+from rasa_s2stemp.models.moves import SLOT, Origin, Wording
 from rasa_s2stemp.reply.overrides import Overrides
 from rasa_s2stemp.reply.reasons import Guard
 from rasa_s2stemp.text.chinese import HAN
@@ -62,7 +62,7 @@ class Guards:
             return Guard.BANNED
         if self._blocked.matches(tokens := tokenize(text)):
             return Guard.BLOCKED_WORD
-        if chosen.mood not in (Mood.ANY, self._kind):
+        if not chosen.suits(self._kind):
             return Guard.WRONG_MOOD
         if chosen.origin is not Origin.BUILTIN:
             if not _facts(chosen.text, self._language) <= self._given:

@@ -13,6 +13,7 @@ from rasa_s2stemp.reply.overrides import NO_OVERRIDES, PINNED, Overrides, key_of
 from rasa_s2stemp.reply.reasons import Guard, Reason, Source
 from rasa_s2stemp.reply.result import Candidate, Reply, best_of, declined, ranked
 from rasa_s2stemp.reply.screen import Screen, Verdict
+from rasa_s2stemp.reply.word import in_turn
 from rasa_s2stemp.store.manifest import Manifest
 from rasa_s2stemp.store.table import Table
 from rasa_s2stemp.text.language import is_understood
@@ -110,7 +111,8 @@ class Style:
         for choice in sorted(choices, key=lambda choice: -choice.sensible):
             slot = Slot.of(choice.wordings[0].text)
             filler = filler_for(slot, verdict.reading, choice.number, fillers)
-            worded = (self._candidate(choice, each, filler, guards) for each in choice.wordings)
+            wordings = in_turn(choice.wordings, message, verdict.kind)
+            worded = (self._candidate(choice, each, filler, guards) for each in wordings)
             first = next(worded)
             candidate = next((each for each in chain([first], worded) if not each.dropped), first)
             if candidate.dropped:

@@ -22,9 +22,9 @@ def allowed(wordings: Sequence[Wording], sources: Collection[str]) -> list[Wordi
     return [wording for wording in wordings if source(wording) in sources]
 
 
-def in_turn(wordings: Sequence[Wording], message: str) -> list[Wording]:
-    """Starting with one that varies from message to message, but not from run to run."""
-    start = zlib.crc32(" ".join([wordings[0].move, *message.split()]).encode(errors="replace")) % len(
-        wordings
-    )
+def in_turn(wordings: Sequence[Wording], message: str, kind: str) -> list[Wording]:
+    """Those that suit its kind, if any do. The first varies from message to message, but not between runs."""
+    wordings = [each for each in wordings if each.suits(kind)] or wordings
+    seed = " ".join([wordings[0].move, *message.split()]).encode(errors="replace")
+    start = zlib.crc32(seed) % len(wordings)
     return [*wordings[start:], *wordings[:start]]

@@ -11,6 +11,7 @@ from safetensors import SafetensorError, safe_open  # type: ignore[attr-defined]
 from safetensors.numpy import load_file, save
 
 from rasa_s2stemp.errors import ModelError
+from rasa_s2stemp.models.matcher import OFFER_SIZE
 from rasa_s2stemp.store import migrate
 from rasa_s2stemp.store.bundle import find_reader
 from rasa_s2stemp.store.folders import ENCODER, TABLE, VECTORS, WEIGHTS, replacing, style_folder
@@ -39,7 +40,7 @@ def read_sorted_table(folder: Path, manifest: Manifest) -> tuple[Table, Vectors]
             return migrate.sorted_table(folder, manifest.check, manifest.language, reader)
         table, vectors = read_table(folder), Vectors(**load_file(folder / VECTORS))
         count, (offers, messages, replies) = len(table.sentences), vectors
-        if len(offers) != count or len(messages) != len(replies) or (replies >= count).any():
+        if offers.shape != (count, OFFER_SIZE) or len(messages) != len(replies) or (replies >= count).any():
             raise ValueError("its files don't belong together")
         return table, vectors
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from rasa_s2stemp.models.architecture import Architecture
 
 # Raise this when a change makes training give other weights, so that cached styles are trained again.
-RECIPE_VERSION = 4
+RECIPE_VERSION = 5
 
 
 @dataclass(frozen=True)

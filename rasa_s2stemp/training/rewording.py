@@ -12,7 +12,7 @@ from rasa_s2stemp.models.moves import BLANK, SLOT, Move
 from rasa_s2stemp.models.sorter import Sorting
 from rasa_s2stemp.models.templates import Template, part_of
 from rasa_s2stemp.store.table import Sentence
-from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, tokenize
+from rasa_s2stemp.text.tokens import MAX_REPLY_TOKENS, fold, tokenize
 from rasa_s2stemp.training.examples import Example
 
 _LONGEST_FLOURISH = 11
@@ -45,6 +45,12 @@ class Flourish(NamedTuple):
     @property
     def is_empty(self) -> bool:
         return self.core == slice(0, len(self.sentence.tokens) - 1)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """In lower case, with one blank for the core."""
+        tokens = fold(self.sentence.tokens)
+        return (*tokens[: self.core.start], BLANK, *tokens[self.core.stop :])
 
     def own_core(self) -> Core:
         template = part_of(self.sentence.template, self.core.start, self.core.stop)

@@ -29,7 +29,7 @@ from rasa_s2stemp.training.presets import Recipe
 from rasa_s2stemp.training.prior import Sentences, find_templates, train_prior
 from rasa_s2stemp.training.rewording import HINTS, Rewording, plain_cores
 from rasa_s2stemp.training.run import Run
-from rasa_s2stemp.training.writing import keep_wordings, write_wordings
+from rasa_s2stemp.training.writing import keep_wordings, promising, write_wordings
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -76,8 +76,9 @@ class Stages:
 
         covered = {each.move for each in wordings if each.mood is Mood.ANY or check == "none"}
         lacking = [core for core in plain if core.move and core.move.name not in covered]
-        written = write_wordings(gan, examples, task.flourishes, lacking) if run.group.leads else []
-        wordings += keep_wordings(written, sorter, check, data.language)
+        if run.group.leads:
+            written = write_wordings(gan, examples, promising(task.flourishes, lacking, sorter), lacking)
+            wordings += keep_wordings(written, sorter, check, data.language)
         offers = np.stack([each.offer for each in sortings])
         return Table(vocabulary.forms, sentences, wordings), offers, _networks(vocabulary, prior, gan)
 

@@ -22,7 +22,7 @@ from rasa_s2stemp.training.rewording import Core, Flourish, Syntax
 from rasa_s2stemp.training.sampling import sample
 
 _FEWEST_KEPT, _SORTED_FOR_EACH_KEPT, _MOODY = 3, 3, 0.3
-_PORTABLE, _WEAR = 0.9, 0.001
+_PORTABLE, _PROMISING, _TRIED_ON, _WEAR = 0.9, 0.75, 3, 0.001
 
 Words = tuple[str, ...]
 
@@ -35,12 +35,23 @@ class NewWording(NamedTuple):
     mood: Mood  # of the corpus sentence that has just these words, if one does
 
 
+def promising(flourishes: Sequence[Flourish], plain: Sequence[Core], sorter: Sorter) -> list[Flourish]:
+    """Those that the sorter finds fairly portable on a few cores, so that no writing is spent on the rest."""
+    passed = set()
+    for words, flourish in {each.words: each for each in flourishes}.items():
+        fitting = [core for core in plain if core.syntax == flourish.syntax]
+        tried = [flourish.around(core).reply for core in fitting[:: len(fitting) // _TRIED_ON + 1]]
+        if tried and fmean(each.portable for each in sorter.sort(tried)) >= _PROMISING:
+            passed.add(words)
+    return [each for each in flourishes if each.words in passed]
+
+
 def write_wordings(
     gan: GAN, examples: Examples, flourishes: Sequence[Flourish], plain: Sequence[Core]
 ) -> list[NewWording]:
     """Those that pass the discriminator, keep a plain wording whole, and add only what the corpus might."""
     run, written = gan.run, []
-    given = {fold(each.around(Core((BLANK,), each.syntax)).reply): each for each in flourishes}
+    given = {each.words: each for each in flourishes}
     usual = {three for added, each in given.items() for three in _runs(added, each.syntax)}
     moves = list(dict.fromkeys(core.move for core in plain if core.move and flourishes))
     with run.progress("writing", len(moves)) as bar:
@@ -55,7 +66,7 @@ def write_wordings(
                 if (added := _added(tokens, example.message)) and usual.issuperset(_runs(added, syntax)):
                     template = example.template if examples.architecture.templates else ((0, len(tokens)),)
                     mood = given[added].sentence.mood if added in given else Mood.ANY
-                    found[added] = NewWording(move, tokens, template, added, mood)
+                    found[fold(tokens)] = NewWording(move, tokens, template, added, mood)
             written += list(found.values())[: _SORTED_FOR_EACH_KEPT * _wanted(move)]
             bar.update()
     return written
@@ -80,12 +91,13 @@ def keep_wordings(written: Sequence[NewWording], sorter: Sorter, check: str, lan
     kept, used = [], Counter[object]()
 
     def rank(new: NewWording, mood: Mood) -> tuple[float, ...]:
-        """One that suits any news comes first, and then the surest flourish that isn't worn out."""
-        return used[new.move], mood is not Mood.ANY, _WEAR * used[new.added] - portable[new.added]
+        """One that suits any news comes first, then each mood in turn, by the surest unworn flourish."""
+        moody = mood is not Mood.ANY and 1 + used[new.move, mood]
+        return used[new.move], moody, _WEAR * used[new.added] - portable[new.added]
 
     while passed:
         new, mood = min(passed, key=lambda pair: rank(*pair))
-        used.update([new.move, new.added])
+        used.update([new.move, new.added, (new.move, mood)])
         passed = [
             pair for pair in passed if pair[0] is not new and used[pair[0].move] < _wanted(pair[0].move)
         ]

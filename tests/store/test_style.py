@@ -63,6 +63,7 @@ def test_a_file_that_is_cut_short_or_gone_is_reported(folder, tmp_path, name, ke
     "change",
     [
         lambda vectors: {"offers": vectors["offers"][1:]},
+        lambda vectors: {"offers": vectors["offers"][:, 1:].copy()},
         lambda vectors: {"messages": vectors["messages"][1:]},
         lambda vectors: {"replies": vectors["replies"] + 1000},
     ],

@@ -22,7 +22,7 @@ from training.builtin.verdicts import Verdicts
 from training.paper.intervals import paired_difference
 from training.voices.variants import CORPUS_ALONE, HERE, VARIANTS, WHOLE, style_of
 
-VOICES = ("courteous", "helpdesk", "unseen", "zh_neighbour", "zh_unseen")
+VOICES = ("courteous", "helpdesk", "mate", "unseen", "zh_neighbour", "zh_unseen")
 _LINE_UPS, _SHOWN, _GUESSED = 6, 10, 10  # for each two voices; sentences and replies of each voice in one
 
 
