@@ -40,7 +40,12 @@ class Matcher:
         return _sigmoid(self._layer("pair", nearness[:, None]))
 
     def _layer(self, name: str, inputs: np.ndarray) -> np.ndarray:
-        return inputs @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return products(self._weights[f"{name}.weight"], inputs) + self._weights[f"{name}.bias"]
+
+
+def products(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """``vectors @ rows.T``, without BLAS, whose threads would then spin on every core for the next reply."""
+    return np.einsum("...i,ri->...r", vectors, rows)
 
 
 def _sigmoid(logits: np.ndarray) -> np.ndarray:

@@ -20,6 +20,8 @@ ROUTES = ("/", "/nlg", "/health", "/ready", "/metrics", "/playground")
 def create_app(service: Service, token: str | None = None) -> Sanic:
     app = guarded_app("s2stemp", token, MAX_BODY_BYTES, ("/health", "/ready"), "Rasa's url must end in /nlg.")
     app.config.KEEP_ALIVE_TIMEOUT = 120  # Beyond a balancer's, so that it reuses no closing connection.
+    # Sanic keeps each closed connection in memory for half of the first, and for the second.
+    app.config.update(REQUEST_TIMEOUT=5, GRACEFUL_SHUTDOWN_TIMEOUT=2.5)
     metrics = Metrics(lambda: bool(_health(service)["problems"]))
 
     @app.on_response

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rasa_s2stemp.models.encoder import Encoder
-from rasa_s2stemp.models.matcher import MEANING_SIZE, load_matcher
+from rasa_s2stemp.models.matcher import MEANING_SIZE, load_matcher, products
 from rasa_s2stemp.models.moves import Slot, Wording, builtin_moves
 from rasa_s2stemp.models.reader import Reader
 from rasa_s2stemp.models.reading import Reading
@@ -71,7 +71,7 @@ class OwnMoves:
 
     def choices(self, message: str, reading: Reading) -> Iterator[Choice]:
         meaning = self._matcher.meaning(reading.gist)
-        rows = _highest(self._offers[:, :MEANING_SIZE] @ meaning, _SENTENCES)
+        rows = _highest(products(self._offers[:, :MEANING_SIZE], meaning), _SENTENCES)
         rated = dict(
             zip(
                 (self._near[row] for row in rows),
@@ -80,7 +80,8 @@ class OwnMoves:
             )
         )
         if self._replies:
-            nearness = self._messages @ (self._encoder.encode([message])[0] if self._encoder else meaning)
+            vector = self._encoder.encode([message])[0] if self._encoder else meaning
+            nearness = products(self._messages, vector)
             rows = _highest(nearness, _PAIRS)
             for row, chances in zip(rows, self._matcher.rate_pairs(nearness[rows]).tolist(), strict=True):
                 rated[self._replies[row]] = max(chances, rated.get(self._replies[row], chances))

@@ -1,5 +1,9 @@
 """A style with a corpus says the author's sentences: whole, or with the slot filled."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 from rasa_s2stemp.models.moves import SLOT
@@ -97,3 +101,22 @@ def test_a_cheerful_wording_follows_only_good_news(plain_voice):
 def test_a_move_is_not_made_again_with_another_filler(style):
     first = style.reply(HOLIDAY)
     assert style.reply("we just got back from our trip to Rome", recent=[first.text]).move != first.move
+
+
+IN_OTHER_THREADS = """
+import sys, time
+from rasa_s2stemp import Responder
+responder = Responder.load(sys.argv[1])
+style = responder.style("question")
+style.reply("I got the job")
+time.sleep(0.5)
+everyone, own = time.process_time(), time.thread_time()
+assert all(style.reply(f"I got back from {days} days in Spain").text for days in range(2, 30))
+print((time.process_time() - everyone) / (time.thread_time() - own) - 1)
+"""
+
+
+def test_replying_keeps_no_other_core_busy(plain_voice):
+    environment = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    share = subprocess.check_output([sys.executable, "-c", IN_OTHER_THREADS, plain_voice], env=environment)
+    assert float(share) < 0.2
