@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+S2STEMP = (sys.executable, "-m", "rasa_s2stemp")
 HEAVY = ("torch", "transformers", "sentence_transformers", "rasa")
 LIST_IMPORTS = {"PYTHONPROFILEIMPORTTIME": "1"}
 _HIDE = """
@@ -30,5 +31,5 @@ def imported(log):
 
 
 def run(*arguments, **environment):
-    command = [sys.executable, "-m", "rasa_s2stemp", *map(str, arguments)]
+    command = [*S2STEMP, *map(str, arguments)]
     return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=300)

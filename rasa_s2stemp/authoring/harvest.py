@@ -12,6 +12,7 @@ from rasa_s2stemp.authoring.changes import Change, apply
 from rasa_s2stemp.authoring.utterances import Utterance
 from rasa_s2stemp.config import StyleConfig
 from rasa_s2stemp.corpus.entries import PAIRS, SENTENCES
+from rasa_s2stemp.corpus.events import is_payload
 from rasa_s2stemp.corpus.files import read_entries
 from rasa_s2stemp.corpus.sentences import TOO_LONG, message_of, sentences_of
 from rasa_s2stemp.corpus.tables import tsv_line
@@ -117,7 +118,7 @@ class Harvest:
     def _add_pair(self, message: str, sentence: str, key: tuple[str, ...]) -> None:
         message = " ".join("".join(c if c.isprintable() else " " for c in message).split())
         words, paired = bare_words(message_of(message)), self._paired[key]
-        if not words or message.startswith(("/", "EXTERNAL: ")):
+        if not words or is_payload(message):
             self.left_out["pairs whose message is a payload, empty or overlong"] += 1
         elif has_personal_data(message):
             self.left_out["pairs whose message seems to hold personal data"] += 1

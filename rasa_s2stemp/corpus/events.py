@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import Struct, field
 
 Odd = list[Any] | str | int | float | bool | None
+EXTERNAL = "EXTERNAL: "  # starts the user's message that Rasa makes up for a reminder or a triggered intent
 
 
 class Metadata(Struct, gc=False):
@@ -52,6 +53,11 @@ class Event(Struct, gc=False):
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else ""
+
+
+def is_payload(message: str) -> bool:
+    """Whether a button or Rasa sent it, and not the user's own words."""
+    return message.lstrip().startswith(("/", EXTERNAL))
 
 
 def with_whole_keys(mapping: dict[str, Any]) -> dict[str, Any]:

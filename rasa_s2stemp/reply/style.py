@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from rasa_s2stemp.corpus.events import is_payload
 from rasa_s2stemp.models.moves import SLOT, Origin, Slot, Wording
 from rasa_s2stemp.reply.choose import CAUTION, OWN_MARGIN, Choice, Repertoire
 from rasa_s2stemp.reply.fill import FILLERS, filled, filler_for
@@ -70,7 +71,7 @@ class Style:
         """As ``Responder.reply``. ``beside`` is the authored text that the reply will go out with."""
         if len(message) > MAX_MESSAGE_CHARACTERS:
             return declined(Reason.LONG_MESSAGE)
-        if message.lstrip().startswith(("/", "EXTERNAL: ")):
+        if is_payload(message):
             return declined(Reason.PAYLOAD)
         if not (tokens := tokenize(message)):
             return declined(Reason.EMPTY_MESSAGE)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from rasa_s2stemp.corpus.events import EXTERNAL
 from rasa_s2stemp.reply.overrides import PINNED
 from rasa_s2stemp.reply.reasons import Reason
 from rasa_s2stemp.review.exchanges import Exchange
@@ -74,8 +75,6 @@ def _during_test(exchanges: Sequence[Exchange]) -> list[Exchange]:
 
 def _went_on(exchange: Exchange) -> bool:
     for event in exchange.conversation.events[exchange.position :]:
-        if event.kind == "session_started" or (
-            event.kind == "user" and not event.text.startswith("EXTERNAL: ")
-        ):
+        if event.kind == "session_started" or (event.kind == "user" and not event.text.startswith(EXTERNAL)):
             return event.kind == "user"
     return False

@@ -1,12 +1,12 @@
 import os
 import re
 import subprocess
-import sys
 from contextlib import ExitStack
 
 import pytest
 
 from tests.nlg.helpers import Client, eventually
+from tests.processes import S2STEMP
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def launch(tmp_path, pytestconfig):
 
     def launch(*arguments, **environment):
         log = tmp_path / "serve.log"
-        command = [sys.executable, "-m", "rasa_s2stemp", "serve", "--port", "0", *arguments]
+        command = [*S2STEMP, "serve", "--port", "0", *arguments]
         environment = {**os.environ, "PYTHONPATH": str(pytestconfig.rootpath), **environment}
         with log.open("w") as output:
             process = cleanup.enter_context(subprocess.Popen(command, stderr=output, env=environment))

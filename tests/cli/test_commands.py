@@ -11,6 +11,7 @@ from rasa_s2stemp.cli.main import main
 from rasa_s2stemp.models.moves import SLOT
 from rasa_s2stemp.reply.reasons import Guard
 from tests import toy, voices
+from tests.processes import S2STEMP
 
 
 @pytest.fixture
@@ -37,16 +38,7 @@ def test_two_styles_share_a_folder_and_answer_lines_of_stdin(tmp_path, s2stemp):
             tmp_path / "settings.yml",
         ]
         s2stemp("train", "--style", style, *flags, "--preset", "tiny", "--out", tmp_path / "out")
-    command = [
-        sys.executable,
-        "-m",
-        "rasa_s2stemp",
-        "generate",
-        "--model",
-        tmp_path / "out",
-        "--style",
-        "positive",
-    ]
+    command = [*S2STEMP, "generate", "--model", tmp_path / "out", "--style", "positive"]
     output = subprocess.check_output(
         [*command, "--json"], input=b"\xef\xbb\xbfI had a lovely day in the garden\r\n\n\xff\n"
     )

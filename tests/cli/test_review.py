@@ -2,13 +2,13 @@ import os
 import re
 import signal
 import subprocess
-import sys
 from contextlib import ExitStack
 
 import pytest
 
 from rasa_s2stemp.cli.main import main
 from tests.browser import expect, press
+from tests.processes import S2STEMP
 from tests.review.helpers import GOOD_NEWS
 
 
@@ -21,7 +21,7 @@ def bot_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def launch(pytestconfig):
     def launch(port):
-        command = [sys.executable, "-m", "rasa_s2stemp", "review", "--port", port]
+        command = [*S2STEMP, "review", "--port", port]
         environment = {**os.environ, "PYTHONPATH": str(pytestconfig.rootpath)}
         process = cleanup.enter_context(
             subprocess.Popen(command, stderr=subprocess.PIPE, env=environment, text=True)

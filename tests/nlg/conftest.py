@@ -1,5 +1,3 @@
-import asyncio
-import threading
 from contextlib import ExitStack
 
 import pytest
@@ -10,9 +8,8 @@ from rasa_s2stemp.nlg import live_overrides
 from rasa_s2stemp.nlg.app import create_app
 from rasa_s2stemp.nlg.catalog import Catalog
 from rasa_s2stemp.nlg.logs import warn_once
-from rasa_s2stemp.nlg.server import listen, serve
 from rasa_s2stemp.nlg.service import Service
-from tests.nlg.helpers import Client
+from tests.nlg.helpers import serving
 
 
 @pytest.fixture
@@ -30,14 +27,7 @@ def start(monkeypatch):
         catalog.load()
         catalog.watch()
         assert not wait or catalog.ready.wait(120)
-        listener, stop, loop = listen("127.0.0.1", 0), asyncio.Event(), asyncio.new_event_loop()
-        client = Client(listener.getsockname()[1])
-        serving = serve(create_app(service, token), listener, stop)
-        thread = threading.Thread(target=loop.run_until_complete, args=[serving])
-        thread.start()
-        cleanup.callback(loop.close)
-        cleanup.callback(thread.join)
-        cleanup.callback(loop.call_soon_threadsafe, stop.set)
+        client = cleanup.enter_context(serving(create_app(service, token)))
         client.health()
         return client
 

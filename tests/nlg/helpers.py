@@ -1,14 +1,19 @@
 """Archives shaped like Rasa's, requests shaped like Rasa's, and a client."""
 
+import asyncio
 import http.client
 import io
 import json
 import os
 import shutil
 import tarfile
+import threading
 import time
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import count
+
+from rasa_s2stemp.nlg.server import listen, serve
 
 RESOURCE = "train_rasa_s2stemp.S2STempComponent1"
 
@@ -138,3 +143,18 @@ class Client:
         status, health = self.send("/health")
         assert status == 200
         return health
+
+
+@contextmanager
+def serving(app):
+    """A client of the app, which runs in a thread of this process."""
+    listener, stop = listen("127.0.0.1", 0), asyncio.Event()
+    client = Client(listener.getsockname()[1])
+    with closing(asyncio.new_event_loop()) as loop:
+        thread = threading.Thread(target=loop.run_until_complete, args=[serve(app, listener, stop)])
+        thread.start()
+        try:
+            yield client
+        finally:
+            loop.call_soon_threadsafe(stop.set)
+            thread.join()

@@ -18,6 +18,7 @@ from bot_example import demo
 from rasa_s2stemp import Responder
 from tests import toy
 from tests.nlg.helpers import add_file
+from tests.processes import S2STEMP
 
 pytest.importorskip("rasa")
 
@@ -243,7 +244,7 @@ def test_a_bundled_archive_serves_with_no_network(tmp_path, training, monkeypatc
     training.train_nlu("config.yml", "data", "models")
     (tmp_path / "read-only").write_text("")  # no cache can be made under a file
     offline = {**os.environ, "HF_HOME": str(tmp_path / "read-only"), "HF_HUB_OFFLINE": "1"}
-    command = [sys.executable, "-m", "rasa_s2stemp", "generate", "--style", "question", "I got the job"]
+    command = [*S2STEMP, "generate", "--style", "question", "I got the job"]
     reply = subprocess.check_output(command, cwd=tmp_path, env=offline, text=True)
     assert reply.strip() == Responder.load("builtin").reply("I got the job", "question").text
     [archive] = (tmp_path / "models").iterdir()

@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 from contextlib import ExitStack
 
 import pytest
@@ -21,6 +20,7 @@ from rasa_s2stemp.store.manifest import FORMAT_VERSION, read_manifest
 from rasa_s2stemp.store.networks import Networks
 from rasa_s2stemp.store.style import read_sorted_table
 from tests import toy, voices
+from tests.processes import S2STEMP
 from tests.styles import FORMATS, contents
 
 RECORDS = json.loads((FORMATS / "1.json").read_bytes())
@@ -150,17 +150,7 @@ def test_it_is_sorted_once_and_again_if_the_cache_is_damaged(builtin, tmp_path, 
 
 def test_processes_that_start_together_prepare_one_cache(tmp_path):
     folder = FORMATS / "1/question"
-    command = [
-        sys.executable,
-        "-m",
-        "rasa_s2stemp",
-        "generate",
-        "--model",
-        folder,
-        "--style",
-        "question",
-        toy.MESSAGES[2],
-    ]
+    command = [*S2STEMP, "generate", "--model", folder, "--style", "question", toy.MESSAGES[2]]
     environment = os.environ | {"HF_ASSETS_CACHE": str(tmp_path)}
     with ExitStack() as stack:
         started = [

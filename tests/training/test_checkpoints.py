@@ -1,6 +1,5 @@
 import signal
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
 
@@ -8,6 +7,7 @@ import pytest
 
 from rasa_s2stemp.cli.main import main
 from tests import toy, voices
+from tests.processes import S2STEMP
 from tests.styles import contents
 from tests.training import brief
 from tests.training.commands import train_arguments
@@ -54,7 +54,7 @@ def test_the_checkpoints_of_other_data_are_not_used(settings, tmp_path, uninterr
 def test_a_killed_command_leaves_no_model_and_resumes(tmp_path, courteous_voice, caplog):
     settings = voices.write(tmp_path, voices.COURTEOUS)
     arguments, out = train_arguments(tmp_path, settings), tmp_path / "out"
-    with subprocess.Popen([sys.executable, "-m", "rasa_s2stemp", *arguments]) as process:
+    with subprocess.Popen([*S2STEMP, *arguments]) as process:
         while not list(out.glob(".checkpoints-*/*/prior.safetensors")) and process.poll() is None:
             time.sleep(0.02)
         process.kill()
