@@ -84,9 +84,8 @@ def main() -> None:
             if variant == WHOLE:
                 sent[voice] = list(filter(None, texts))
                 print(variety(replies))
-        if lead := paired_difference(
-            answered.get(WHOLE, []), answered.get(CORPUS_ALONE, answered.get(WHOLE, []))
-        ):
+        compared = [answered[variant] for variant in (WHOLE, CORPUS_ALONE) if variant in answered]
+        if len(compared) == 2 and (lead := paired_difference(*compared)):
             print("Answered, less the corpus alone: {:+.1%} ({:+.1%} to {:+.1%})".format(*lead))
     for first, second in combinations(sent, 2):
         if first.startswith("zh") == second.startswith("zh"):
